@@ -16,7 +16,7 @@ use codekem::mceliece::{Encapsulation, McEliece};
 use codekem::rand_core::SeedableRng;
 use codekem::stream::{CHUNK_BYTES, Opener, SEALED_CHUNK_BYTES, Sealer};
 use codekem::{
-    Backend, Ciphertext, Goppa, Kem, PreparedKey, PreparesPublicKey, PublicKey, Reusable, Scratch,
+    Backend, Ciphertext, Kem, PreparedKey, PreparesPublicKey, PublicKey, Reusable, Scratch,
     SecretKey, SharedSecret,
 };
 use criterion::measurement::WallTime;
@@ -129,14 +129,14 @@ impl<K: Reusable> Crowd<K> {
     }
 }
 
-fn recovery<K: Goppa>(suite: &mut Suite<'_>, pair: &Lazy<Pair<K>>) {
+fn recovery<K: Kem>(suite: &mut Suite<'_>, pair: &Lazy<Pair<K>>) {
     suite.add("recover-public-key", 1, K::GENERATE_SCRATCH_BYTES, |bencher, scratch| {
         let (secret, mut buffer) = (&pair.1, vec![0; K::PUBLIC_KEY_BYTES]);
-        bencher.iter(|| K::recover_public_key_in(secret, &mut buffer, scratch).map(drop).unwrap());
+        bencher.iter(|| secret.recover_public_key_in(&mut buffer, scratch).map(drop).unwrap());
     });
     suite.add("validate-secret-key", 1, K::GENERATE_SCRATCH_BYTES, |bencher, scratch| {
         let secret = &pair.1;
-        bencher.iter(|| K::validate_secret_key_in(secret, scratch).unwrap());
+        bencher.iter(|| secret.validate_in(scratch).unwrap());
     });
 }
 

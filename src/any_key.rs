@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use codekem_core::implement::random;
+use gf2m::stack;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 use crate::rand_core::TryCryptoRng;
@@ -20,7 +21,7 @@ impl Scheme {
         rng: &mut R,
     ) -> Result<(AnyPublicKey, AnySecretKey), Error> {
         let mut seed = Zeroizing::new(vec![0; self.seed_bytes()]);
-        random(rng)(&mut seed)?;
+        stack::wipe_after(|| random(rng)(&mut seed))?;
         self.generate_from_seed(&seed)
     }
 
@@ -65,7 +66,9 @@ impl AnyPublicKey {
         &self,
         rng: &mut R,
     ) -> Result<(Vec<u8>, SharedSecret), Error> {
-        (self.scheme.operations().encapsulate)(&self.bytes, &mut random(rng))
+        stack::wipe_top_after(|| {
+            (self.scheme.operations().encapsulate)(&self.bytes, &mut random(rng))
+        })
     }
 
     /// Begins a [`stream`](crate::stream), and returns the header that must go first. A scheme
@@ -74,7 +77,7 @@ impl AnyPublicKey {
         &self,
         rng: &mut R,
     ) -> Result<(Vec<u8>, Sealer), Error> {
-        (self.scheme.operations().sealer)(&self.bytes, &mut random(rng))
+        stack::wipe_top_after(|| (self.scheme.operations().sealer)(&self.bytes, &mut random(rng)))
     }
 }
 
@@ -121,6 +124,11 @@ impl AnySecretKey {
         (self.scheme.operations().recover)(&self.bytes)
     }
 
+    /// As [`SecretKey::validate`]. Reading a key file does this wherever it has no checksum.
+    pub fn validate(&self) -> Result<(), Error> {
+        (self.scheme.operations().validate_secret_key)(&self.bytes)
+    }
+
     /// Borrows the key as one of the scheme `K`, if it is one. That is the way to prepare it.
     pub fn typed<K: Reusable>(&self) -> Result<SecretKey<K, &[u8]>, Error> {
         Item::SecretKey.check_scheme(K::NAME, self.scheme.name())?;
@@ -139,12 +147,16 @@ impl AnySecretKey {
     /// A malformed ciphertext gives an error. A forged one gives a pseudorandom secret.
     pub fn decapsulate(&self, ciphertext: &[u8]) -> Result<SharedSecret, Error> {
         self.scheme.reuse().check_allowed()?;
-        (self.scheme.operations().decapsulate)(&self.bytes, ciphertext)
+        self.open(ciphertext)
     }
 
     /// Decapsulates as the key's last use, in any scheme. The key is gone even after an error.
     pub fn decapsulate_once(self, ciphertext: &[u8]) -> Result<SharedSecret, Error> {
-        (self.scheme.operations().decapsulate)(&self.bytes, ciphertext)
+        self.open(ciphertext)
+    }
+
+    fn open(&self, ciphertext: &[u8]) -> Result<SharedSecret, Error> {
+        stack::wipe_top_after(|| (self.scheme.operations().decapsulate)(&self.bytes, ciphertext))
     }
 
     /// The length of the header that [`AnySecretKey::opener`] reads.
@@ -154,7 +166,7 @@ impl AnySecretKey {
 
     /// Reads the header of a [`stream`](crate::stream).
     pub fn opener(&self, header: &[u8]) -> Result<Opener, Error> {
-        (self.scheme.operations().opener)(&self.bytes, header)
+        stack::wipe_top_after(|| (self.scheme.operations().opener)(&self.bytes, header))
     }
 }
 

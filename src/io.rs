@@ -5,6 +5,7 @@ use alloc::vec;
 use core::fmt;
 use std::io::{self, ErrorKind, Read, Write};
 
+use gf2m::stack;
 use zeroize::Zeroizing;
 
 use crate::rand_core::TryCryptoRng;
@@ -15,6 +16,15 @@ impl AnyPublicKey {
     /// Encrypts all of `input` as a [`stream`], and flushes `output`. It holds one chunk at a time,
     /// and returns the length of the plaintext.
     pub fn encrypt<R: TryCryptoRng + ?Sized>(
+        &self,
+        rng: &mut R,
+        input: impl Read,
+        output: impl Write,
+    ) -> Result<u64, StreamError> {
+        stack::wipe_after(|| self.seal_all(rng, input, output))
+    }
+
+    fn seal_all<R: TryCryptoRng + ?Sized>(
         &self,
         rng: &mut R,
         mut input: impl Read,
@@ -44,11 +54,11 @@ impl AnySecretKey {
     ///
     /// No byte is written before its chunk has been verified. After an error, `output` may hold an
     /// authentic beginning of the message, whose length an attacker can choose: discard it.
-    pub fn decrypt(
-        &self,
-        mut input: impl Read,
-        mut output: impl Write,
-    ) -> Result<u64, StreamError> {
+    pub fn decrypt(&self, input: impl Read, output: impl Write) -> Result<u64, StreamError> {
+        stack::wipe_after(|| self.open_all(input, output))
+    }
+
+    fn open_all(&self, mut input: impl Read, mut output: impl Write) -> Result<u64, StreamError> {
         self.scheme().reuse().check_allowed()?;
         let mut start = [0; PEEK_BYTES];
         let length = fill(&mut input, &mut start)?;

@@ -80,7 +80,7 @@
 //!
 //! # Features
 //!
-//! The first five are on by default. With none, the crate is `no_std`, needs no allocator, and has
+//! The first six are on by default. With none, the crate is `no_std`, needs no allocator, and has
 //! every scheme but the hybrids.
 //!
 //! | Feature | Adds |
@@ -131,7 +131,8 @@ pub use codekem_core::{
 pub use codekem_hqc as hqc;
 #[cfg(feature = "getrandom")]
 pub use getrandom::SysRng;
-pub use goppa_mcbits::{Goppa, mcbits, mceliece};
+pub use gf2m::stack::with_stack_wiped;
+pub use goppa_mcbits::{mcbits, mceliece};
 #[cfg(feature = "pkcs8")]
 pub use pkcs8;
 pub use qcmdpc::{bike, cake, ouroboros, qcmdpc_mceliece};

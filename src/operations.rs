@@ -3,12 +3,11 @@
 use alloc::vec::Vec;
 
 use codekem_core::implement::Random;
-use gf2m::declassify_bytes;
 
 use crate::rand_core::{TryCryptoRng, TryRng, utils};
 use crate::stream::{self, Opener, Sealer};
 use crate::{
-    AnyPublicKey, AnySecretKey, Ciphertext, Error, Kem, PublicKey, Scratch, SecretKey, SharedSecret,
+    AnyPublicKey, AnySecretKey, Ciphertext, Error, Kem, PublicKey, SecretKey, SharedSecret,
 };
 
 type Check = fn(&[u8]) -> Result<(), Error>;
@@ -21,7 +20,6 @@ type Receiver<T> = fn(&[u8], &[u8]) -> Result<T, Error>;
 pub(crate) struct Operations {
     pub check_public_key: Check,
     pub check_secret_key: Check,
-    /// What a key that came without a checksum needs besides.
     pub validate_secret_key: Check,
     pub generate: Generate,
     pub recover: fn(&[u8]) -> Result<AnyPublicKey, Error>,
@@ -38,26 +36,13 @@ impl Operations {
         Self {
             check_public_key: |public| PublicKey::<K, _>::from_bytes(public).map(drop),
             check_secret_key: |secret| SecretKey::<K, _>::from_bytes(secret).map(drop),
-            validate_secret_key: |secret| {
-                Scratch::on_heap(K::GENERATE_SCRATCH_BYTES, |scratch| {
-                    scratch.lend(K::GENERATE_SCRATCH_BYTES, |backend, arena| {
-                        K::raw_validate(secret, backend, arena)
-                    })?
-                })
-            },
+            validate_secret_key: |secret| SecretKey::<K, _>::from_bytes(secret)?.validate(),
             generate: |seed| {
                 let (public, secret) = K::generate_from_seed(seed)?;
                 Ok((public.into(), secret.into()))
             },
             recover: |secret| {
-                let mut public = alloc::vec![0; K::PUBLIC_KEY_BYTES];
-                Scratch::on_heap(K::GENERATE_SCRATCH_BYTES, |scratch| {
-                    scratch.lend(K::GENERATE_SCRATCH_BYTES, |backend, arena| {
-                        K::raw_recover(secret, &mut public, backend, arena)
-                    })?
-                })?;
-                declassify_bytes(&mut public, "a finished public key is published");
-                Ok(PublicKey::<K>::from_bytes(public)?.into())
+                Ok(SecretKey::<K, _>::from_bytes(secret)?.recover_public_key()?.into())
             },
             encapsulate: |public, random| {
                 let public = PublicKey::<K, _>::from_bytes(public)?;

@@ -106,9 +106,14 @@ impl Scheme {
         self.0.secret_key_bytes
     }
 
-    /// The length of a ciphertext. Every KEM has one; `None` is reserved for other kinds of scheme.
-    pub const fn ciphertext_bytes(self) -> Option<usize> {
-        Some(self.0.ciphertext_bytes)
+    /// The length of a ciphertext.
+    pub const fn ciphertext_bytes(self) -> usize {
+        self.0.ciphertext_bytes
+    }
+
+    /// Whether this is another scheme joined with X25519.
+    pub fn is_hybrid(self) -> bool {
+        self.name().contains('+')
     }
 
     /// The hint of a length error, for a reader that stops before it holds the whole input.
@@ -134,7 +139,7 @@ impl FromStr for Scheme {
                 .into_iter()
                 .find(|(bits, _)| is_hqc && name.contains(bits));
             let nearest = Self::all().min_by_key(|scheme| {
-                let other_pairing = scheme.name().contains('+') != name.contains('+');
+                let other_pairing = scheme.is_hybrid() != name.contains('+');
                 let other_level = level.is_some_and(|(_, start)| !scheme.name().starts_with(start));
                 (other_pairing, other_level, edit_distance(scheme.name(), name))
             });

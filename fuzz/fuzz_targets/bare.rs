@@ -21,7 +21,7 @@ enum Item {
 
 libfuzzer_sys::fuzz_target!(|input: Input| {
     let Input { scheme: Pick(scheme), item, edits } = input;
-    let Some(ciphertext_bytes) = scheme.ciphertext_bytes() else { return };
+    let ciphertext_bytes = scheme.ciphertext_bytes();
     let original = match item {
         Item::PublicKey => vec![1; scheme.public_key_bytes()],
         Item::SecretKey => cheap_secret_key(scheme),

@@ -4,15 +4,13 @@
 
 use arbitrary::Arbitrary;
 use codekem::{Ciphertext, Kem, PreparedKey, Reusable, SecretKey, SharedSecret};
-use codekem_fuzz::{
-    Edit, Lanes, Pick, edited, on_each_backend, on_each_backend_in, pair, prepared, rng,
-};
+use codekem_fuzz::{Edit, Lanes, Pick, Setting, edited, pair, prepared, rng};
 
 #[derive(Arbitrary, Debug)]
 struct Input {
     scheme: Pick,
     seed: u64,
-    noise: u8,
+    setting: Setting,
     lanes: Lanes,
     edits: Vec<Edit>,
 }
@@ -39,7 +37,7 @@ fn one_time<K: Kem>(input: &Input) {
     let secret = || SecretKey::<K, _>::from_bytes(secret.expose_bytes()).unwrap();
     let expected = *secret().decapsulate_once(&ciphertext).expose_bytes();
     assert_eq!(&expected == sent.expose_bytes(), ciphertext.as_bytes() == honest);
-    on_each_backend_in(K::DECAPSULATE_SCRATCH_BYTES, input.noise, |scratch| {
+    input.setting.with_scratch(K::DECAPSULATE_SCRATCH_BYTES, |scratch| {
         let received = secret().decapsulate_once_in(&ciphertext, scratch).unwrap();
         assert_eq!(received.expose_bytes(), &expected);
     });
@@ -58,19 +56,19 @@ fn reusable<K: Reusable>(input: &Input) {
     let expected = *secret.decapsulate(&ciphertext).expose_bytes();
     assert_eq!(&expected == honest[0].1.expose_bytes(), ciphertext == honest[0].0);
 
-    on_each_backend::<K>(input.noise, |scratch| {
+    input.setting.with_scratch_for::<K, _>(|scratch| {
         let keys = prepared::<K>(scratch);
         assert_eq!(secret.decapsulate_in(&ciphertext, scratch).unwrap().expose_bytes(), &expected);
         assert_eq!(keys[0].decapsulate_in(&ciphertext, scratch).unwrap().expose_bytes(), &expected);
 
         // The other lanes belong first to the same key, and then to the second.
         for (other, (neighbour, sent)) in honest.iter().enumerate() {
-            let ciphertexts = input.lanes.spread(ciphertext.clone(), neighbour.clone());
+            let ciphertexts = input.lanes.spread::<K, _>(ciphertext.clone(), neighbour.clone());
             let mut secrets = vec![SharedSecret::default(); ciphertexts.len()];
             let outcome = if other == 0 {
                 keys[0].decapsulate_batch_in(&ciphertexts, &mut secrets, scratch)
             } else {
-                let keys = input.lanes.spread(&keys[0], &keys[1]);
+                let keys = input.lanes.spread::<K, _>(&keys[0], &keys[1]);
                 PreparedKey::<K>::decapsulate_batch_keys_in(
                     &keys,
                     &ciphertexts,
@@ -79,7 +77,7 @@ fn reusable<K: Reusable>(input: &Input) {
                 )
             };
             outcome.unwrap();
-            let expected = input.lanes.spread(&expected, sent.expose_bytes());
+            let expected = input.lanes.spread::<K, _>(&expected, sent.expose_bytes());
             assert!(secrets.iter().map(SharedSecret::expose_bytes).eq(expected));
         }
     });

@@ -5,13 +5,13 @@
 use arbitrary::Arbitrary;
 use codekem::PublicKey;
 use codekem::mceliece::{Encapsulation, McEliece};
-use codekem_fuzz::{Edit, Pick, edited, on_each_backend, pair, rng};
+use codekem_fuzz::{Edit, Pick, Setting, edited, pair, rng};
 
 #[derive(Arbitrary, Debug)]
 struct Input {
     scheme: Pick,
     seed: u64,
-    noise: u8,
+    setting: Setting,
     /// The lengths of the first chunks. The rest of the key comes as one.
     lengths: Vec<u16>,
     edits: Vec<Edit>,
@@ -32,7 +32,7 @@ fn mceliece<K: McEliece>(input: &Input) {
         .map(|public| public.encapsulate(&mut rng(input.seed)).unwrap())
         .map(|(ciphertext, secret)| (ciphertext, *secret.expose_bytes()));
 
-    on_each_backend::<K>(input.noise, |scratch| {
+    input.setting.with_scratch_for::<K, _>(|scratch| {
         let mut encapsulation = Encapsulation::<K>::new_in(&mut rng(input.seed), scratch).unwrap();
         let (mut rest, mut refused) = (&key[..], false);
         for length in input.lengths.iter().map(|&length| length.into()).chain([usize::MAX]) {

@@ -6,7 +6,7 @@ use std::sync::{LazyLock, OnceLock};
 use arbitrary::{Arbitrary, Unstructured};
 use chacha20::ChaCha8Rng;
 use codekem::rand_core::SeedableRng;
-use codekem::{AnyPublicKey, AnySecretKey, Backend, PreparedKey, Reusable, Scheme, Scratch};
+use codekem::{AnyPublicKey, AnySecretKey, Backend, Kem, PreparedKey, Reusable, Scheme, Scratch};
 
 /// Calls `$family::<Scheme>($input)` for the scheme that `$input.scheme` picks. A target has a
 /// function for each family, under the name of its module in `codekem`.
@@ -51,7 +51,7 @@ pub enum Place {
 
 impl Place {
     /// An index below `length`, which is not zero.
-    fn index(self, length: usize) -> usize {
+    pub fn index(self, length: usize) -> usize {
         match self {
             Self::FromStart(offset) => usize::from(offset) % length,
             Self::FromEnd(offset) => length - 1 - usize::from(offset) % length,
@@ -105,9 +105,10 @@ pub struct Lanes {
 }
 
 impl Lanes {
-    /// `chosen` in its lane, among copies of `other`. Batches reach past one group of 256.
-    pub fn spread<T: Clone>(self, chosen: T, other: T) -> Vec<T> {
-        let length = 1 + usize::from(self.length) % 330;
+    /// `chosen` in its lane, among copies of `other`. Batches reach past one group: of 256 where they are
+    /// bitsliced, and of 4 elsewhere.
+    pub fn spread<K: Kem, T: Clone>(self, chosen: T, other: T) -> Vec<T> {
+        let length = 1 + usize::from(self.length) % if K::NAME.starts_with("mc") { 330 } else { 9 };
         let mut lanes = vec![other; length];
         lanes[usize::from(self.chosen) % length] = chosen;
         lanes
@@ -136,18 +137,33 @@ pub fn cheap_secret_key(scheme: Scheme) -> Vec<u8> {
     }
 }
 
-/// Runs `body` on every backend, with scratch for any way to decapsulate.
-pub fn on_each_backend<K: Reusable>(noise: u8, body: impl FnMut(&mut Scratch<'_>)) {
-    let bytes =
-        K::BATCH_SCRATCH_BYTES.max(K::PREPARE_SCRATCH_BYTES).max(K::DECAPSULATE_SCRATCH_BYTES);
-    on_each_backend_in(bytes, noise, body);
+/// Where an operation runs. Each target compares that with the fastest backend in clean scratch.
+#[derive(Arbitrary, Clone, Copy, Debug)]
+pub struct Setting {
+    backend: u8,
+    /// What the scratch is full of, and how far it is misaligned.
+    noise: u8,
 }
 
-/// Runs `body` on every backend, with `bytes` of scratch that is full of `noise` and misaligned by it.
-pub fn on_each_backend_in(bytes: usize, noise: u8, mut body: impl FnMut(&mut Scratch<'_>)) {
-    for backend in Backend::available() {
-        let mut memory = vec![noise; usize::from(noise) + bytes];
-        body(&mut Scratch::with_backend(&mut memory[noise.into()..], backend));
+impl Setting {
+    /// Runs `body` with scratch for any operation of `K`.
+    pub fn with_scratch_for<K: Reusable, R>(self, body: impl FnOnce(&mut Scratch<'_>) -> R) -> R {
+        let sizes = [
+            K::ENCAPSULATE_SCRATCH_BYTES,
+            K::DECAPSULATE_SCRATCH_BYTES,
+            K::PREPARE_SCRATCH_BYTES,
+            K::BATCH_SCRATCH_BYTES,
+        ];
+        self.with_scratch(gf2m::largest(&sizes), body)
+    }
+
+    pub fn with_scratch<R>(self, bytes: usize, body: impl FnOnce(&mut Scratch<'_>) -> R) -> R {
+        // The slow backends of 32-bit processors get a smaller share.
+        let backends =
+            Vec::from_iter((0..4).flat_map(|_| Backend::available()).chain(Backend::NARROW));
+        let backend = backends[usize::from(self.backend) % backends.len()];
+        let mut memory = vec![self.noise; usize::from(self.noise) + bytes];
+        body(&mut Scratch::with_backend(&mut memory[self.noise.into()..], backend))
     }
 }
 

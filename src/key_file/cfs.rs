@@ -4,6 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::mem::take;
 
+use gf2m::stack;
 use zeroize::Zeroizing;
 
 use super::words::{self, Words};
@@ -53,11 +54,11 @@ impl<C: Cfs> KeyFile for SigningKey<C> {
     type Text = Zeroizing<String>;
 
     fn to_key_file(&self) -> Zeroizing<String> {
-        Zeroizing::new(write(Kind::Secret, C::NAME, self.expose_bytes()))
+        Zeroizing::new(stack::wipe_after(|| write(Kind::Secret, C::NAME, self.expose_bytes())))
     }
 
     fn from_key_file(contents: &[u8]) -> Result<Self, KeyFileError> {
-        let key = read(Kind::Secret, C::NAME, C::SECRET_KEY_BYTES, contents)?;
+        let key = stack::wipe_after(|| read(Kind::Secret, C::NAME, C::SECRET_KEY_BYTES, contents))?;
         Self::from_bytes(key).map_err(KeyFileError::Key)
     }
 }

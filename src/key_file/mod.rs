@@ -1,18 +1,19 @@
 //! Key files: versioned text with the scheme's name and a checksum. See `docs/formats.md`.
 
+mod base64;
 pub(crate) mod cfs;
 mod error;
 #[cfg(feature = "pkcs8")]
 mod standard;
 mod words;
 
+use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
-use alloc::{format, vec};
 use core::fmt::Display;
 
 use base64ct::{Base64, Encoding};
-use gf2m::Mask;
+use gf2m::{Mask, stack};
 use sha2::{Digest, Sha256};
 use zeroize::Zeroizing;
 
@@ -58,7 +59,9 @@ impl AnyPublicKey {
 impl AnySecretKey {
     /// The text of a key file. The key is not encrypted in it.
     pub fn to_key_file(&self) -> Zeroizing<String> {
-        Zeroizing::new(write(Kind::Secret, self.scheme(), self.expose_bytes()))
+        Zeroizing::new(stack::wipe_after(|| {
+            write(Kind::Secret, self.scheme(), self.expose_bytes())
+        }))
     }
 
     /// Reads the contents of a key file, however its lines were wrapped, indented or ended. With
@@ -67,7 +70,7 @@ impl AnySecretKey {
     /// Given a `scheme`, it refuses a key for any other, and also accepts a bare key. Where a
     /// form has no checksum, a Goppa key is checked against the seed that it records.
     pub fn from_key_file(contents: &[u8], scheme: Option<Scheme>) -> Result<Self, KeyFileError> {
-        read(Kind::Secret, contents, scheme, Self::from_bytes)
+        stack::wipe_after(|| read(Kind::Secret, contents, scheme, Self::from_bytes))
     }
 }
 
@@ -187,7 +190,7 @@ fn find_key(kind: Kind, contents: &[u8], expected: Option<Scheme>) -> Result<Fou
     Ok(Found { kind, scheme, key: Zeroizing::new(contents.to_vec()), has_checksum: false })
 }
 
-/// The characters up to the words of the `END` line.
+/// The bytes of the base64 up to the words of the `END` line.
 fn read_base64(mut words: Words<'_>, ending: &[&str]) -> Result<Zeroizing<Vec<u8>>, KeyFileError> {
     // As in `write`, the buffer never grows.
     let mut characters = Zeroizing::new(Vec::with_capacity(words.bytes_left()));
@@ -195,7 +198,10 @@ fn read_base64(mut words: Words<'_>, ending: &[&str]) -> Result<Zeroizing<Vec<u8
         characters.extend_from_slice(word);
     }
     ending.iter().try_for_each(|word| words.expect(word))?;
-    if words.has_key_block() { Err(KeyFileError::SeveralKeys) } else { Ok(characters) }
+    if words.has_key_block() {
+        return Err(KeyFileError::SeveralKeys);
+    }
+    base64::decode(&characters).ok_or(KeyFileError::Damaged)
 }
 
 /// The bare key, from the words after the heading.
@@ -205,17 +211,15 @@ fn read_body(
     key_bytes: usize,
     words: Words<'_>,
 ) -> Result<Zeroizing<Vec<u8>>, KeyFileError> {
-    let characters = read_base64(words, &["-----END", "CODEKEM", kind.word(), "KEY-----"])?;
-    let mut buffer = Zeroizing::new(vec![0; key_bytes + CHECKSUM_BYTES]);
-    let body = Base64::decode(&*characters, &mut buffer).map_err(|_| KeyFileError::Damaged)?;
+    let mut body = read_base64(words, &["-----END", "CODEKEM", kind.word(), "KEY-----"])?;
     let (key, checksum) = body.split_at_checked(key_bytes).ok_or(KeyFileError::Damaged)?;
     let intact =
         Mask::equal_bytes(checksum, &digest(&heading(kind, scheme), key)[..CHECKSUM_BYTES]);
     if !intact.declassify("the checksum of every undamaged file matches") {
         return Err(KeyFileError::Damaged);
     }
-    buffer.truncate(key_bytes);
-    Ok(buffer)
+    body.truncate(key_bytes);
+    Ok(body)
 }
 
 /// Returns the name of the scheme.

@@ -1,9 +1,7 @@
 //! SPKI and PKCS#8, with the identifiers and the layout of Bouncy Castle 1.87.
 
 use alloc::string::ToString;
-use alloc::vec;
 
-use base64ct::{Base64, Encoding};
 use pkcs8::der::asn1::{BitStringRef, OctetStringRef};
 use pkcs8::der::{self, Decode, Encode};
 use pkcs8::spki::{self, AlgorithmIdentifierRef, SubjectPublicKeyInfoRef};
@@ -106,9 +104,7 @@ impl TryFrom<PrivateKeyInfoRef<'_>> for AnySecretKey {
 
     fn try_from(info: PrivateKeyInfoRef<'_>) -> pkcs8::Result<Self> {
         let (scheme, key) = open_secret(&info)?;
-        let parsed = Self::from_bytes(scheme, key);
-        let validated = parsed
-            .and_then(|parsed| (scheme.operations().validate_secret_key)(key).map(|()| parsed));
+        let validated = Self::from_bytes(scheme, key).and_then(|key| key.validate().map(|()| key));
         validated.map_err(|_| pkcs8::Error::KeyMalformed(KeyError::Invalid))
     }
 }
@@ -163,11 +159,9 @@ pub(super) fn read_pem(mut words: Words<'_>) -> Option<Result<Found, KeyFileErro
     words.expect("-----BEGIN").ok()?;
     let label = words.public().ok().filter(|label| ["PUBLIC", "PRIVATE"].contains(label))?;
     Some(words.expect("KEY-----").and_then(|()| {
-        let characters = read_base64(words, &["-----END", label, "KEY-----"])?;
-        let mut buffer = Zeroizing::new(vec![0; characters.len()]);
-        let der = Base64::decode(&*characters, &mut buffer).map_err(|_| KeyFileError::Damaged)?;
+        let der = read_base64(words, &["-----END", label, "KEY-----"])?;
         // The file is whole, so lines were lost from its middle.
-        read_der(der).map_err(|error| {
+        read_der(&der).map_err(|error| {
             if error == KeyFileError::Truncated { KeyFileError::Damaged } else { error }
         })
     }))

@@ -1,6 +1,6 @@
 //! What McBits and Classic McEliece can tell from a secret key alone.
 
-use codekem::{Error, Goppa, Scratch, SecretKey};
+use codekem::{Error, Kem, Scratch, SecretKey};
 use test_support::bytes::{all_zero, flipped};
 
 use crate::fixtures::{
@@ -20,20 +20,20 @@ macro_rules! instantiate {
 }
 codekem::with_schemes!(instantiate);
 
-fn a_whole_key_validates_and_gives_its_public_key<K: Goppa>() {
+fn a_whole_key_validates_and_gives_its_public_key<K: Kem>() {
     let (public, secret) = &key_pairs::<K>()[0];
     for setting in Setting::backends::<K>() {
         let bytes = setting.copy(secret.expose_bytes());
         let secret = SecretKey::<K, _>::from_bytes(bytes.as_ref()).unwrap();
         setting.with_scratch(K::GENERATE_SCRATCH_BYTES, |scratch| {
             let output = setting.buffer(K::PUBLIC_KEY_BYTES);
-            assert_eq!(&K::recover_public_key_in(&secret, output, scratch).unwrap(), public);
-            assert_eq!(K::validate_secret_key_in(&secret, scratch), Ok(()), "{setting:?}");
+            assert_eq!(&secret.recover_public_key_in(output, scratch).unwrap(), public);
+            assert_eq!(secret.validate_in(scratch), Ok(()), "{setting:?}");
         });
     }
     let (public, secret) = &key_pairs::<K>()[1];
-    assert_eq!(K::recover_public_key(secret).as_ref(), Ok(public));
-    assert_eq!(K::validate_secret_key(secret), Ok(()));
+    assert_eq!(secret.recover_public_key().as_ref(), Ok(public));
+    assert_eq!(secret.validate(), Ok(()));
 }
 
 /// Where each field of a secret key starts, and where the last ends.
@@ -49,13 +49,13 @@ fn boundaries(name: &str, length: usize) -> Vec<usize> {
     starts
 }
 
-fn damage_to_each_field_fails_validation<K: Goppa>() {
+fn damage_to_each_field_fails_validation<K: Kem>() {
     let key = key_pairs::<K>()[0].1.expose_bytes();
     let ends = if Effort::of::<K>() == Effort::Least { 1 } else { 2 };
     for field in boundaries(K::NAME, key.len()).windows(2) {
         for index in [field[1] - 1, field[0]].into_iter().take(ends) {
             let damaged = SecretKey::<K>::from_bytes(flipped(key, index, 1)).unwrap();
-            assert_eq!(K::validate_secret_key(&damaged), Err(Error::InconsistentKey), "{index}");
+            assert_eq!(damaged.validate(), Err(Error::InconsistentKey), "{index}");
         }
     }
 }
@@ -63,7 +63,7 @@ fn damage_to_each_field_fails_validation<K: Goppa>() {
 /// Most damaged polynomials give a matrix that has no systematic form.
 #[test]
 fn a_failed_recovery_leaves_only_zeros() {
-    fn check<K: Goppa>() {
+    fn check<K: Kem>() {
         let (public, secret) = &key_pairs::<K>()[0];
         for setting in Setting::backends::<K>() {
             let fails = |&index: &usize| {
@@ -71,7 +71,7 @@ fn a_failed_recovery_leaves_only_zeros() {
                     SecretKey::<K>::from_bytes(flipped(secret.expose_bytes(), index, 1)).unwrap();
                 let mut output = vec![0xff; K::PUBLIC_KEY_BYTES];
                 let outcome = setting.with_scratch(K::GENERATE_SCRATCH_BYTES, |scratch| {
-                    K::recover_public_key_in(&key, &mut output, scratch).map(drop)
+                    key.recover_public_key_in(&mut output, scratch).map(drop)
                 });
                 match outcome {
                     Ok(()) => assert!(output != public.as_bytes()),
@@ -86,10 +86,10 @@ fn a_failed_recovery_leaves_only_zeros() {
     check::<codekem::mceliece::McEliece348864f>();
 }
 
-fn wrong_sizes_are_refused<K: Goppa>() {
+fn wrong_sizes_are_refused<K: Kem>() {
     let secret = &key_pairs::<K>()[0].1;
     let recover = |output: Vec<u8>, scratch: &mut Scratch<'_>| {
-        refusal(K::recover_public_key_in(secret, output, scratch))
+        refusal(secret.recover_public_key_in(output, scratch))
     };
     refuses_other_lengths("public key", K::PUBLIC_KEY_BYTES, &|output| {
         recover(output, &mut Scratch::new(&mut vec![0; K::GENERATE_SCRATCH_BYTES]))
@@ -98,6 +98,6 @@ fn wrong_sizes_are_refused<K: Goppa>() {
         recover(vec![0; K::PUBLIC_KEY_BYTES], scratch)
     });
     refuses_short_scratch(K::GENERATE_SCRATCH_BYTES, &mut |scratch| {
-        refusal(K::validate_secret_key_in(secret, scratch))
+        refusal(secret.validate_in(scratch))
     });
 }

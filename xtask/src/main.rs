@@ -5,6 +5,7 @@ mod bouncy_castle;
 mod constant_time;
 mod cross;
 mod firmware;
+mod fuzz;
 mod hdl;
 mod install;
 mod libmceliece;
@@ -41,6 +42,7 @@ fn main() -> ExitCode {
     let outcome = match arguments.split_first().map(|(task, filters)| (task.as_str(), filters)) {
         Some(("constant-time", filters)) => constant_time::check(filters),
         Some(("stack", filters)) => stack::check(filters),
+        Some(("fuzz", arguments)) => fuzz::run(arguments),
         Some(("firmware", arguments)) => firmware::check(arguments),
         Some(("cross", filters)) => cross::check(filters),
         Some(("peers", filters)) => peers("time", filters),

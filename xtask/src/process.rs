@@ -71,3 +71,13 @@ pub fn in_parallel<J: Sync>(jobs: &[J], work: impl Fn(&J) -> Result + Sync) -> R
         _ => Err(format!("{failures} of {} runs failed", jobs.len()).into()),
     }
 }
+
+/// The names of the files in a folder of the repository, sorted and without their extensions.
+pub fn file_stems(folder: &str) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    for entry in root().join(folder).read_dir()? {
+        names.extend(entry?.path().file_stem().map(|name| name.display().to_string()));
+    }
+    names.sort();
+    Ok(names)
+}

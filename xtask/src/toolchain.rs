@@ -37,6 +37,10 @@ pub fn with_clippy(cargo: &mut Command) -> &mut Command {
     cargo.env("RUSTC_WORKSPACE_WRAPPER", clippy)
 }
 
+pub fn host() -> Result<String> {
+    rustc(&["--print", "host-tuple"])
+}
+
 fn rustc(arguments: &[&str]) -> Result<String> {
     Ok(process::read(Command::new("rustc").args(arguments))?.trim().to_owned())
 }

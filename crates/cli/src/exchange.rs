@@ -24,7 +24,7 @@ pub fn decapsulate(arguments: &Decapsulate) -> Result {
     let mut files = Files::default();
     let secret = arguments.key.read(&mut files)?;
     let (scheme, path) = (secret.scheme(), &arguments.ciphertext);
-    let length = scheme.ciphertext_bytes().ok_or("not a KEM").at(scheme)?;
+    let length = scheme.ciphertext_bytes();
     let ciphertext = files.read_exactly(path, ("ciphertext", Item::Ciphertext), scheme, length)?;
     let mut output = files.standard_output()?;
     let shared = secret.decapsulate_once(&ciphertext).at(path.display())?;

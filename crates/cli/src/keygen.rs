@@ -31,7 +31,7 @@ pub fn run(arguments: &Keygen) -> Result {
     }
     commit([public_file, secret_file])?;
     let pairing =
-        if scheme.name().contains('+') { "; its pairing with X25519 is codekem's own" } else { "" };
+        if scheme.is_hybrid() { "; its pairing with X25519 is codekem's own" } else { "" };
     note(format_args!("{scheme} is {}: {}{pairing}", scheme.status(), reason(scheme.status())));
     reuse::warn(scheme, "decapsulate one ciphertext, and then delete the secret key");
     Ok(())

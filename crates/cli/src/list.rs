@@ -29,7 +29,7 @@ pub fn run(arguments: &List) -> Result {
             scheme.reuse().to_string(),
             scheme.public_key_bytes().to_string(),
             scheme.secret_key_bytes().to_string(),
-            scheme.ciphertext_bytes().map_or("-".into(), |bytes| bytes.to_string()),
+            scheme.ciphertext_bytes().to_string(),
         ])
     })?;
     row(signing::row())
@@ -39,13 +39,12 @@ pub fn run(arguments: &List) -> Result {
 fn json(scheme: Scheme) -> String {
     let (status, reuse) = (scheme.status(), scheme.reuse());
     let sizes = [
-        ("public_key", Some(scheme.public_key_bytes())),
-        ("secret_key", Some(scheme.secret_key_bytes())),
+        ("public_key", scheme.public_key_bytes()),
+        ("secret_key", scheme.secret_key_bytes()),
         ("ciphertext", scheme.ciphertext_bytes()),
-        ("shared_secret", scheme.ciphertext_bytes().and(Some(SharedSecret::BYTES))),
-        ("seed", Some(scheme.seed_bytes())),
+        ("shared_secret", SharedSecret::BYTES),
+        ("seed", scheme.seed_bytes()),
     ];
-    let field = |(item, bytes): (_, Option<_>)| Some(format!(r#","{item}_bytes":{}"#, bytes?));
-    let sizes: String = sizes.into_iter().filter_map(field).collect();
+    let sizes = sizes.map(|(item, bytes)| format!(r#","{item}_bytes":{bytes}"#)).concat();
     format!(r#"{{"name":"{scheme}","status":"{status}","reuse":"{reuse}"{sizes}}}"#)
 }

@@ -38,20 +38,23 @@ pub mod keccak;
 mod mask;
 pub mod matrix;
 pub mod packed;
+mod pieces;
 mod product;
 pub mod ring;
 pub mod sha2;
 pub mod sliced;
 pub mod sort;
 pub mod sparse;
+pub mod stack;
 mod word;
 
 pub use arch::Block;
-#[cfg(feature = "valgrind")]
+#[cfg(feature = "marks")]
 pub use arch::{mark_public, mark_secret};
 pub use arena::{Arena, largest, wipe};
 pub use backend::{Backend, Kernel};
 pub use mask::{Mask, declassify_bytes};
+pub use pieces::{pieces, pieces_mut};
 pub use word::{LANE_BITS, LANES, WORD_BYTES, Word, rolled};
 
 /// 256 elements of GF(2^M), bitsliced: word `i` is the *plane* of their coefficients of z^i.

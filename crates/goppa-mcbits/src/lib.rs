@@ -32,5 +32,3 @@ pub mod mcbits;
 pub mod mceliece;
 mod parity_check;
 mod scheme;
-
-pub use scheme::Goppa;

@@ -63,11 +63,6 @@ pub fn generated_pair<K: Kem, P: AsRef<[u8]>, S: SecretStorage>(
     (PublicKey::trusted(public), SecretKey::trusted(Wiping(secret)))
 }
 
-/// Wraps a public key that the scheme has just made, without checking it.
-pub fn generated_public_key<K: Kem, B: AsRef<[u8]>>(bytes: B) -> PublicKey<K, B> {
-    PublicKey::trusted(bytes)
-}
-
 /// Wraps a ciphertext that the scheme has just made, without checking it.
 pub fn generated_ciphertext<K: Kem, B: AsRef<[u8]>>(bytes: B) -> Ciphertext<K, B> {
     Ciphertext::trusted(bytes)

@@ -5,9 +5,8 @@ use alloc::vec;
 
 use gf2m::declassify_bytes;
 use rand_core::TryCryptoRng;
-use zeroize::Zeroizing;
 
-use crate::implement::{RawKem, RawPreparesPublicKey, RawReusable, random};
+use crate::implement::{Random, RawKem, RawPreparesPublicKey, RawReusable, random};
 use crate::storage::Wiping;
 use crate::{Error, Item, PublicKey, Reuse, Scratch, SecretKey, SecretStorage, Status};
 
@@ -49,7 +48,10 @@ pub trait Kem: RawKem + Sized + Send + Sync + 'static {
     fn generate<R: TryCryptoRng + ?Sized>(
         rng: &mut R,
     ) -> Result<(PublicKey<Self>, SecretKey<Self>), Error> {
-        Self::generate_from_seed(&draw_seed::<Self, R>(rng)?[..Self::SEED_BYTES])
+        let (public, secret) = (vec![0; Self::PUBLIC_KEY_BYTES], vec![0; Self::SECRET_KEY_BYTES]);
+        Scratch::on_heap(Self::GENERATE_SCRATCH_BYTES, |scratch| {
+            Self::generate_in(rng, public, secret, scratch)
+        })
     }
 
     /// Derives a key pair from [`Kem::SEED_BYTES`] secret, uniformly random bytes.
@@ -73,15 +75,14 @@ pub trait Kem: RawKem + Sized + Send + Sync + 'static {
         P: AsRef<[u8]> + AsMut<[u8]>,
         S: SecretStorage + AsMut<[u8]>,
     {
-        let seed = draw_seed::<Self, R>(rng)?;
-        Self::generate_from_seed_in(&seed[..Self::SEED_BYTES], public, secret, scratch)
+        generate(&mut random(rng), public, secret, scratch)
     }
 
     /// Derives a key pair from a seed, in the caller's buffers.
     fn generate_from_seed_in<P, S>(
         seed: &[u8],
-        mut public: P,
-        mut secret: S,
+        public: P,
+        secret: S,
         scratch: &mut Scratch<'_>,
     ) -> Result<KeyPair<Self, P, S>, Error>
     where
@@ -89,14 +90,11 @@ pub trait Kem: RawKem + Sized + Send + Sync + 'static {
         S: SecretStorage + AsMut<[u8]>,
     {
         Item::Seed.check_length(Self::SEED_BYTES, seed.len())?;
-        Item::PublicKey.check_length(Self::PUBLIC_KEY_BYTES, public.as_mut().len())?;
-        Item::SecretKey.check_length(Self::SECRET_KEY_BYTES, secret.as_mut().len())?;
-        let mut secret = Wiping(secret);
-        scratch.lend(Self::GENERATE_SCRATCH_BYTES, |backend, arena| {
-            Self::raw_generate(seed, public.as_mut(), secret.0.as_mut(), backend, arena)
-        })??;
-        declassify_bytes(public.as_mut(), "a finished public key is published");
-        Ok((PublicKey::trusted(public), SecretKey::trusted(secret)))
+        let copy_seed = &mut |copy: &mut [u8]| {
+            copy.copy_from_slice(seed);
+            Ok(())
+        };
+        generate(copy_seed, public, secret, scratch)
     }
 }
 
@@ -116,11 +114,26 @@ pub trait PreparesPublicKey: Kem + RawPreparesPublicKey {
     const PREPARED_PUBLIC_KEY_BYTES: usize;
 }
 
-fn draw_seed<K: Kem, R: TryCryptoRng + ?Sized>(
-    rng: &mut R,
-) -> Result<Zeroizing<[u8; MAX_SEED_BYTES]>, Error> {
+fn generate<K: Kem, P, S>(
+    draw_seed: Random<'_>,
+    mut public: P,
+    mut secret: S,
+    scratch: &mut Scratch<'_>,
+) -> Result<KeyPair<K, P, S>, Error>
+where
+    P: AsRef<[u8]> + AsMut<[u8]>,
+    S: SecretStorage + AsMut<[u8]>,
+{
     const { assert!(K::SEED_BYTES <= MAX_SEED_BYTES) };
-    let mut seed = Zeroizing::new([0; MAX_SEED_BYTES]);
-    random(rng)(&mut seed[..K::SEED_BYTES])?;
-    Ok(seed)
+    Item::PublicKey.check_length(K::PUBLIC_KEY_BYTES, public.as_mut().len())?;
+    Item::SecretKey.check_length(K::SECRET_KEY_BYTES, secret.as_mut().len())?;
+    let mut secret = Wiping(secret);
+    scratch.lend(K::GENERATE_SCRATCH_BYTES, |backend, arena| {
+        let mut room = Wiping([0; MAX_SEED_BYTES]);
+        let seed = &mut room.0[..K::SEED_BYTES];
+        draw_seed(seed)?;
+        K::raw_generate(seed, public.as_mut(), secret.0.as_mut(), backend, arena)?;
+        declassify_bytes(public.as_mut(), "a finished public key is published");
+        Ok((PublicKey::trusted(public), SecretKey::trusted(secret)))
+    })
 }

@@ -36,8 +36,8 @@ impl<K: Reusable, B: SecretStorage> PreparedKey<K, B> {
         let window = start..start + K::PREPARED_KEY_BYTES - Arena::SLACK;
         scratch.lend(K::PREPARE_SCRATCH_BYTES, |backend, arena| {
             K::raw_prepare(secret, &mut bytes.0.as_mut()[window.clone()], backend, arena);
-        })?;
-        Ok(Self { bytes, window, scheme: PhantomData })
+            Ok(Self { bytes, window, scheme: PhantomData })
+        })
     }
 
     /// The scheme's tables.
@@ -62,7 +62,12 @@ impl<K: Reusable, B: SecretStorage> PreparedKey<K, B> {
         scratch: &mut Scratch<'_>,
     ) -> Result<SharedSecret, Error> {
         scratch.lend(K::DECAPSULATE_SCRATCH_BYTES, |backend, arena| {
-            K::raw_decapsulate_prepared(self.raw_tables(), ciphertext.as_bytes(), backend, arena)
+            Ok(K::raw_decapsulate_prepared(
+                self.raw_tables(),
+                ciphertext.as_bytes(),
+                backend,
+                arena,
+            ))
         })
     }
 
@@ -127,6 +132,7 @@ fn decapsulate_batch<'a, K: Reusable>(
     scratch.lend(K::BATCH_SCRATCH_BYTES, |backend, arena| {
         let ciphertext_of = |lane: usize| ciphertexts[lane].as_bytes();
         K::raw_decapsulate_batch(keys, &ciphertext_of, secrets, backend, arena);
+        Ok(())
     })
 }
 

@@ -72,11 +72,10 @@ pub(crate) fn encapsulate<K: Kem, C: AsRef<[u8]> + AsMut<[u8]>>(
     mut ciphertext: C,
     scratch: &mut Scratch<'_>,
 ) -> Result<(Ciphertext<K, C>, SharedSecret), Error> {
-    let bytes = ciphertext.as_mut();
-    Item::Ciphertext.check_length(K::CIPHERTEXT_BYTES, bytes.len())?;
-    let secret = scratch.lend(K::ENCAPSULATE_SCRATCH_BYTES, |backend, arena| {
-        operation(key, random, bytes, backend, arena)
-    })??;
-    declassify_bytes(bytes, "a finished ciphertext is sent in the clear");
-    Ok((Ciphertext::trusted(ciphertext), secret))
+    Item::Ciphertext.check_length(K::CIPHERTEXT_BYTES, ciphertext.as_mut().len())?;
+    scratch.lend(K::ENCAPSULATE_SCRATCH_BYTES, |backend, arena| {
+        let secret = operation(key, random, ciphertext.as_mut(), backend, arena)?;
+        declassify_bytes(ciphertext.as_mut(), "a finished ciphertext is sent in the clear");
+        Ok((Ciphertext::trusted(ciphertext), secret))
+    })
 }

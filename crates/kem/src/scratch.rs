@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use gf2m::{Arena, Backend};
+use gf2m::{Arena, Backend, stack};
 
 use crate::{Error, Item};
 
@@ -26,22 +26,25 @@ impl<'a> Scratch<'a> {
         Self { memory, backend }
     }
 
-    /// Lends the first `needed` bytes to `body`, or fails if there are fewer.
+    /// Lends the first `needed` bytes to `body`, or fails if there are fewer. Afterwards it wipes them
+    /// and the stack, so a result that holds a secret must be finished within `body`.
     #[doc(hidden)]
     pub fn lend<R>(
         &mut self,
         needed: usize,
-        body: impl FnOnce(Backend, Arena<'_>) -> R,
+        body: impl FnOnce(Backend, Arena<'_>) -> Result<R, Error>,
     ) -> Result<R, Error> {
         Item::Scratch.check_minimum(needed, self.memory.len())?;
-        Ok(Arena::with(&mut self.memory[..needed], |arena| body(self.backend, arena)))
+        stack::wipe_after(|| {
+            Arena::with(&mut self.memory[..needed], |arena| body(self.backend, arena))
+        })
     }
 
     /// Runs `body` with `bytes` of scratch from the heap.
     #[cfg(feature = "alloc")]
     #[doc(hidden)]
     pub fn on_heap<R>(bytes: usize, body: impl FnOnce(&mut Scratch<'_>) -> R) -> R {
-        body(&mut Scratch::new(&mut alloc::vec![0; bytes]))
+        stack::wipe_top_after(|| body(&mut Scratch::new(&mut alloc::vec![0; bytes])))
     }
 }
 

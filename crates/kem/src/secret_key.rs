@@ -3,11 +3,13 @@
 use core::fmt;
 use core::marker::PhantomData;
 
+use gf2m::{declassify_bytes, stack};
 use zeroize::ZeroizeOnDrop;
 
 use crate::storage::{Owned, Wiping};
 use crate::{
-    Ciphertext, Error, Item, Kem, PreparedKey, Reusable, Scratch, SecretStorage, SharedSecret,
+    Ciphertext, Error, Item, Kem, PreparedKey, PublicKey, Reusable, Scratch, SecretStorage,
+    SharedSecret,
 };
 
 /// Why a method that allocates its own buffers cannot fail.
@@ -31,7 +33,7 @@ impl<K: Kem, B: SecretStorage> SecretKey<K, B> {
     pub fn from_bytes(bytes: B) -> Result<Self, Error> {
         let key = Self::trusted(Wiping(bytes));
         Item::SecretKey.check_encoding::<K>(K::SECRET_KEY_BYTES, key.expose_bytes().len())?;
-        K::raw_check_secret_key(key.expose_bytes())?;
+        stack::wipe_top_after(|| K::raw_check_secret_key(key.expose_bytes()))?;
         Ok(key)
     }
 
@@ -42,6 +44,46 @@ impl<K: Kem, B: SecretStorage> SecretKey<K, B> {
     /// The bare encoding.
     pub fn expose_bytes(&self) -> &[u8] {
         self.bytes.0.as_ref()
+    }
+
+    /// Computes the public key, which costs up to a key generation.
+    #[cfg(feature = "alloc")]
+    pub fn recover_public_key(&self) -> Result<PublicKey<K>, Error> {
+        Scratch::on_heap(K::GENERATE_SCRATCH_BYTES, |scratch| {
+            self.recover_public_key_in(alloc::vec![0; K::PUBLIC_KEY_BYTES], scratch)
+        })
+    }
+
+    /// Computes the public key in a buffer of its exact length, with the scratch of key generation.
+    pub fn recover_public_key_in<P: AsRef<[u8]> + AsMut<[u8]>>(
+        &self,
+        mut public: P,
+        scratch: &mut Scratch<'_>,
+    ) -> Result<PublicKey<K, P>, Error> {
+        Item::PublicKey.check_length(K::PUBLIC_KEY_BYTES, public.as_mut().len())?;
+        scratch.lend(K::GENERATE_SCRATCH_BYTES, |backend, arena| {
+            K::raw_recover(self.expose_bytes(), public.as_mut(), backend, arena)
+        })?;
+        declassify_bytes(public.as_mut(), "a finished public key is published");
+        Ok(PublicKey::trusted(public))
+    }
+
+    /// Looks for the damage that parsing cannot afford to, and that would give wrong secrets without
+    /// an error. Call it once on a key that came without a checksum.
+    ///
+    /// Every byte of a Goppa key is checked against the seed that it records, at up to the cost of a key
+    /// generation. The other schemes have nothing to add: any seed is a key, and BIKE's are checked as
+    /// they are parsed.
+    #[cfg(feature = "alloc")]
+    pub fn validate(&self) -> Result<(), Error> {
+        Scratch::on_heap(K::GENERATE_SCRATCH_BYTES, |scratch| self.validate_in(scratch))
+    }
+
+    /// Validates the key, with the scratch of key generation.
+    pub fn validate_in(&self, scratch: &mut Scratch<'_>) -> Result<(), Error> {
+        scratch.lend(K::GENERATE_SCRATCH_BYTES, |backend, arena| {
+            K::raw_validate(self.expose_bytes(), backend, arena)
+        })
     }
 
     /// The secret that `ciphertext` conveys, as the key's last use. Every scheme has this.
@@ -72,7 +114,7 @@ impl<K: Kem, B: SecretStorage> SecretKey<K, B> {
         scratch: &mut Scratch<'_>,
     ) -> Result<SharedSecret, Error> {
         scratch.lend(K::DECAPSULATE_SCRATCH_BYTES, |backend, arena| {
-            K::raw_decapsulate(self.expose_bytes(), ciphertext.as_bytes(), backend, arena)
+            Ok(K::raw_decapsulate(self.expose_bytes(), ciphertext.as_bytes(), backend, arena))
         })
     }
 }

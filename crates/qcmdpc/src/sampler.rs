@@ -3,7 +3,7 @@
 use gf2m::ring::Ring;
 use gf2m::sparse;
 pub(crate) use gf2m::sparse::list_room as room;
-use gf2m::{Arena, Block, LANES, Mask};
+use gf2m::{Arena, Block, LANES, Mask, pieces};
 
 /// The random bytes for each position.
 pub(crate) const BYTES_PER_POSITION: usize = 4;
@@ -23,7 +23,7 @@ pub(crate) fn positions<'a>(
 /// Sets bit p mod r of element ⌊p / r⌋ of `word` for each position p. It destroys the positions.
 pub(crate) fn set_positions(ring: &Ring, word: &mut [Block], positions: &mut [u32]) {
     let (r, stride) = (ring.bits() as u32, (ring.words() * LANES) as u32);
-    for block in 1..(word.len() / ring.words()) as u32 {
+    for block in 1..pieces(word, ring.words()).count() as u32 {
         for position in positions.iter_mut() {
             let earlier = Mask::less(*position, (block - 1) * stride + r);
             *position = position.wrapping_add(earlier.select(0, stride - r));

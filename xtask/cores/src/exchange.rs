@@ -88,7 +88,7 @@ impl Key {
             let [h, inverse] = [(); 2].map(|()| ring.zeros(1, &mut arena));
             sparse::set_bits(backend, h, &support);
             ring.on(backend).invert(inverse, h, arena);
-            unpack(ring.encoding(inverse), r)
+            Ok(unpack(ring.encoding(inverse), r))
         })?;
         inverse.rotate_right(j);
         let error = [vec![false; r], inverse].concat();

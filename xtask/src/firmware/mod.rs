@@ -30,7 +30,7 @@ pub fn check(arguments: &[String]) -> Result {
     let (mut record, mut faults) = (Record::read()?, Vec::new());
     for target in targets {
         let images =
-            image_names()?.iter().map(|name| run(target, name)).collect::<Result<Vec<_>>>()?;
+            process::file_stems(&format!("{PACKAGE}/src/bin"))?.iter().map(|name| run(target, name)).collect::<Result<Vec<_>>>()?;
         println!("\n{target}\n\n{}", figures::table(&images));
         if recording {
             record.replace(target, &images)?;
@@ -61,15 +61,6 @@ fn build(targets: &[&str]) -> Result {
         }
     }
     builds.iter_mut().try_for_each(process::run)
-}
-
-fn image_names() -> Result<Vec<String>> {
-    let mut names = Vec::new();
-    for entry in process::root().join(PACKAGE).join("src/bin").read_dir()? {
-        names.extend(entry?.path().file_stem().map(|name| name.display().to_string()));
-    }
-    names.sort();
-    Ok(names)
 }
 
 /// An image checks its own answers, and fails if one is wrong.

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::checkpoint;
-use super::report::joined;
 use super::run::{Run, Shard};
+use super::text::joined;
 use crate::failure::{Failure, Result};
 
 /// Fails unless each shard is there once, and finished.

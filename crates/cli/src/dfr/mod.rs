@@ -2,6 +2,7 @@
 
 mod arguments;
 mod checkpoint;
+mod checkpoint_format;
 mod merge;
 mod plan;
 mod plot;
@@ -10,6 +11,8 @@ mod report;
 mod run;
 mod runner;
 mod tally;
+mod text;
+mod values;
 
 use std::path::Path;
 

@@ -3,8 +3,9 @@
 use codekem::Scheme;
 use codekem::lab::{Algorithm, Decoder, Settings};
 
-use super::arguments::{OwnedThresholds, Subject, Sweep};
+use super::arguments::Subject;
 use super::run::{Label, MAX_POINTS};
+use super::values::{OwnedThresholds, Sweep};
 use crate::failure::{At, Failure, Result};
 
 /// In the order of the flags' lists: by scheme, then by decoder, by r, and by t.

@@ -3,8 +3,9 @@
 use codekem::Scratch;
 use codekem::lab::{Decoder, Event};
 
-use super::report::{Format, joined, json_list, json_object};
+use super::report::Format;
 use super::run::Label;
+use super::text::{joined, json_list, json_object};
 use crate::failure::Result;
 use crate::files::Output;
 

@@ -35,7 +35,9 @@ pub fn run(arguments: &Speed) -> Result {
     let mut output = Files::default().standard_output()?;
     let backend = arguments.backend;
     let schemes = match &arguments.schemes[..] {
-        [] => Name::all().filter(|scheme| !scheme.name().ends_with("+x25519")).collect(),
+        [] => {
+            Name::all().filter(|name| !matches!(name, Name::Kem(kem) if kem.is_hybrid())).collect()
+        }
         chosen => chosen.to_vec(),
     };
     if cfg!(debug_assertions) {

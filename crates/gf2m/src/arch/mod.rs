@@ -25,6 +25,7 @@ macro_rules! bit_operators {
 
 #[cfg(all(feature = "avx2", target_arch = "x86_64"))]
 pub(crate) mod avx2;
+mod marks;
 pub(crate) mod narrow;
 #[cfg(all(feature = "neon", target_arch = "aarch64"))]
 pub(crate) mod neon;
@@ -34,13 +35,12 @@ mod portable;
     all(feature = "neon", target_arch = "aarch64")
 ))]
 mod shuffle;
-mod valgrind;
 
+pub use marks::mark_public;
+#[cfg(feature = "marks")]
+pub use marks::mark_secret;
 pub use portable::Block;
 pub(crate) use portable::Integers;
-pub use valgrind::mark_public;
-#[cfg(feature = "valgrind")]
-pub use valgrind::mark_secret;
 
 /// Keeps [`Word`](crate::Word) to this module's types.
 pub trait Sealed {}
@@ -48,6 +48,10 @@ pub trait Sealed {}
 /// Returns `value`, of which the optimiser may afterwards assume nothing.
 #[inline(always)]
 pub(crate) fn barrier(value: u64) -> u64 {
+    // MemorySanitizer takes any operand of assembly for a leak.
+    if cfg!(codekem_msan) {
+        return core::hint::black_box(value);
+    }
     #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
     {
         let mut value = value;

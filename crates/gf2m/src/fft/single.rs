@@ -169,7 +169,7 @@ fn word_level<W: Word, const M: usize, const TRANSPOSED: bool>(
 ) {
     let half = 1 << level;
     let products = len.saturating_sub(half).min(half);
-    for (index, block) in values.chunks_exact_mut(2 * half).enumerate() {
+    for (index, block) in crate::pieces_mut(values, 2 * half).enumerate() {
         let (low, high) = block.split_at_mut(half);
         if products > 0 {
             let twiddle = &Basis::<M>::GET.word_twiddle(level, 2 * half * index);

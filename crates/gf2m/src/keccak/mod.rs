@@ -73,11 +73,8 @@ impl<const RATE: usize, const SUFFIX: u8> Sponge<RATE, SUFFIX> {
         let mut inputs = [&[][..]; SIDE_BY_SIDE];
         let inputs = &mut inputs[..sponges.len()];
         inputs.iter_mut().enumerate().for_each(|(k, input)| *input = input_of(k));
-        let blocks = sponges
-            .iter()
-            .zip(&*inputs)
-            .map(|(sponge, input)| (sponge.offset + input.len()) / RATE);
-        for _ in 0..blocks.min().unwrap_or(0) {
+        let is_full = |(sponge, input): (&Self, &&[u8])| sponge.offset + input.len() >= RATE;
+        while sponges.len() > 1 && sponges.iter().zip(&*inputs).all(is_full) {
             for (sponge, input) in sponges.iter_mut().zip(&mut *inputs) {
                 sponge.fill_block(input);
             }
@@ -153,8 +150,9 @@ impl<const RATE: usize, const SUFFIX: u8> Sponge<RATE, SUFFIX> {
             *byte ^= term;
         }
         *input = rest;
-        self.offset = (offset + piece.len()) % RATE;
-        offset + piece.len() == RATE
+        let full = offset + piece.len() == RATE;
+        self.offset = if full { 0 } else { offset + piece.len() };
+        full
     }
 
     /// Gives output up to the end of the block. Returns whether the state must now be permuted.

@@ -21,10 +21,10 @@ impl Ring {
             + Arena::room_for::<Block>(LANES + 2)
     }
 
-    /// `a = a^(2^k)`.
+    /// `a = a^(2^k)`, where k is at most the order of 2.
     pub(super) fn frobenius(&self, a: &mut [Block], k: usize, mut arena: Arena<'_>) {
         if self.backend.is_narrow() {
-            let backward = power_of_two(self.order - k % self.order, self.r);
+            let backward = power_of_two(self.order - k, |x| narrow::remainder(x, self.r));
             return narrow::frobenius(self, a, [k, backward], arena);
         }
         self.backend.run_carryless(Frobenius { ring: self, a, k, arena: arena.scope() });
@@ -78,7 +78,7 @@ impl Plan {
         let (r, words) = (ring.r, ring.words());
         let cost = |tiles: usize, squarings: usize| tiles * TILE_COST + squarings * words;
         let mut best = Self { forward: 1, backward: 1, tiles: 0, squarings: k };
-        let mut forward = power_of_two(k, r);
+        let mut forward = power_of_two(k, |x| x % r as u64);
         for squarings in 0..k {
             if cost(1, squarings) >= cost(best.tiles, best.squarings) {
                 break;
@@ -90,7 +90,8 @@ impl Plan {
             forward = (forward + forward % 2 * r) / 2;
         }
         if best.tiles > 0 {
-            best.backward = power_of_two(ring.order - (k - best.squarings) % ring.order, r);
+            best.backward =
+                power_of_two(ring.order - (k - best.squarings) % ring.order, |x| x % r as u64);
         }
         best
     }
@@ -147,10 +148,10 @@ fn add_modulo(a: usize, b: usize, r: usize) -> usize {
     (a + b).min((a + b).wrapping_sub(r))
 }
 
-/// 2^k modulo r.
-fn power_of_two(k: usize, r: usize) -> usize {
+/// 2^k, under a reduction modulo r.
+fn power_of_two(k: usize, reduce: impl Fn(u64) -> u64) -> usize {
     let bits = (0..usize::BITS - k.leading_zeros()).rev();
-    bits.fold(1, |power: u64, bit| ((power * power) << (k >> bit & 1)) % r as u64) as usize
+    bits.fold(reduce(1), |power, bit| reduce((power * power) << (k >> bit & 1))) as usize
 }
 
 /// The longest step between neighbours among the first 256 multiples of `factor` modulo r.

@@ -15,7 +15,7 @@ impl Ring {
         let doublings = self.r.trailing_zeros();
         let odd = Self { r: self.r >> doublings, ..*self };
         let folded = odd.zeros(1, &mut arena);
-        for start in (0..self.r).step_by(odd.r) {
+        for start in (0..1 << doublings).map(|part| part * odd.r) {
             for (i, word) in folded.iter_mut().enumerate() {
                 *word ^= bits::read(bytemuck::cast_slice(a), start + i * LANES);
             }

@@ -10,7 +10,7 @@ mod narrow;
 mod product;
 pub mod rotation;
 
-use crate::{Arena, Backend, Block, Kernel, LANES, Mask, Word, bits, frame};
+use crate::{Arena, Backend, Block, Kernel, LANES, Mask, Word, bits, frame, pieces, pieces_mut};
 
 /// The ring for one r, and the backend that computes in it.
 #[derive(Clone, Copy, Debug)]
@@ -76,9 +76,8 @@ impl Ring {
 
     /// Reads encoded elements, one after another, whose padding bits must be clear.
     pub fn decode<'a>(&self, bytes: &[u8], arena: &mut Arena<'a>) -> &'a mut [Block] {
-        let elements = arena.take(bytes.len() / self.bytes() * self.words());
-        for (element, bytes) in
-            elements.chunks_exact_mut(self.words()).zip(bytes.chunks(self.bytes()))
+        let elements = arena.take(pieces(bytes, self.bytes()).count() * self.words());
+        for (element, bytes) in pieces_mut(elements, self.words()).zip(pieces(bytes, self.bytes()))
         {
             bits::fill(element, bytes);
         }

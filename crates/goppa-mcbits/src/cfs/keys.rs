@@ -6,6 +6,7 @@ use core::marker::PhantomData;
 use bytemuck::Zeroable;
 use codekem_core::implement::Owned;
 use codekem_core::{Error, Item, Scratch, SecretStorage};
+use gf2m::stack;
 use zeroize::ZeroizeOnDrop;
 
 use super::{Cfs, Message, Signature};
@@ -84,7 +85,7 @@ impl<C: Cfs, B: SecretStorage> SigningKey<C, B> {
     pub fn from_bytes(bytes: B) -> Result<Self, Error> {
         let key = Self::trusted(bytes);
         Item::SecretKey.check_length(C::SECRET_KEY_BYTES, key.expose_bytes().len())?;
-        C::raw_check_secret_key(key.expose_bytes())?;
+        stack::wipe_after(|| C::raw_check_secret_key(key.expose_bytes()))?;
         Ok(key)
     }
 
@@ -121,7 +122,7 @@ impl<C: Cfs, B: SecretStorage> SigningKey<C, B> {
         let (digest, mut bytes) = (message.digest(), C::SignatureBytes::zeroed());
         scratch.lend(C::SIGN_SCRATCH_BYTES, |backend, arena| {
             C::raw_sign(self.expose_bytes(), &digest, bytes.as_mut(), backend, arena)
-        })??;
+        })?;
         Ok(Signature(bytes))
     }
 }

@@ -20,7 +20,7 @@ use alloc::vec;
 use codekem_core::implement::random;
 use codekem_core::rand_core::TryCryptoRng;
 use codekem_core::{Error, Item, Scratch, SecretStorage, Status};
-use gf2m::{Arena, Backend, declassify_bytes};
+use gf2m::{Arena, Backend, declassify_bytes, stack};
 use zeroize::Zeroizing;
 
 pub use keygen::Progress;
@@ -71,7 +71,7 @@ pub trait Cfs: RawCfs + Sized + Send + Sync + 'static {
     fn generate<R: TryCryptoRng + ?Sized>(
         rng: &mut R,
     ) -> Result<(VerifyingKey<Self>, SigningKey<Self>), Error> {
-        Self::generate_from_seed(&*draw_seed(rng)?)
+        stack::wipe_after(|| Self::generate_from_seed(&*draw_seed(rng)?))
     }
 
     /// Derives a key pair from [`Cfs::SEED_BYTES`] secret, uniformly random bytes.
@@ -97,7 +97,9 @@ pub trait Cfs: RawCfs + Sized + Send + Sync + 'static {
         P: AsRef<[u8]> + AsMut<[u8]>,
         S: SecretStorage + AsMut<[u8]>,
     {
-        Self::generate_from_seed_in(&*draw_seed(rng)?, public, secret, scratch, progress)
+        stack::wipe_after(|| {
+            Self::generate_from_seed_in(&*draw_seed(rng)?, public, secret, scratch, progress)
+        })
     }
 
     /// Derives a key pair from a seed, in the caller's buffers.
@@ -118,7 +120,7 @@ pub trait Cfs: RawCfs + Sized + Send + Sync + 'static {
         let mut secret = SigningKey::trusted(secret);
         scratch.lend(Self::GENERATE_SCRATCH_BYTES, |backend, arena| {
             Self::raw_generate(seed, public.as_mut(), secret.bytes_mut(), progress, backend, arena)
-        })??;
+        })?;
         declassify_bytes(public.as_mut(), "a finished public key is published");
         Ok((VerifyingKey::from_bytes(public)?, secret))
     }

@@ -6,11 +6,11 @@ use core::borrow::Borrow;
 
 use codekem_core::implement::{Keys, Random, check_batch_length, random};
 use codekem_core::rand_core::TryCryptoRng;
-use codekem_core::{Error, PreparedKey, PublicKey, Scratch, SecretKey, SecretStorage};
+use codekem_core::{Error, PreparedKey, PublicKey, Reusable, Scratch, SecretKey, SecretStorage};
 use gf2m::{Arena, Backend};
 
 use super::dem::{Buffers, TAG_BYTES};
-use crate::scheme::{Goppa, Key};
+use crate::scheme::Key;
 
 /// The operations behind [`McBits`].
 pub trait RawMcBits {
@@ -43,7 +43,7 @@ pub trait RawMcBits {
 /// The methods that end in `_in` work in place, on a buffer of [`McBits::OVERHEAD_BYTES`] followed by
 /// the message. They need the scratch of the matching KEM operation. A failed decryption leaves its
 /// buffer as it was, and gives [`Error::Authentication`] whether the syndrome or the tag was wrong.
-pub trait McBits: Goppa + RawMcBits {
+pub trait McBits: Reusable + RawMcBits {
     /// How much longer a ciphertext is than its message.
     const OVERHEAD_BYTES: usize = TAG_BYTES + Self::CIPHERTEXT_BYTES;
 
@@ -72,7 +72,7 @@ pub trait McBits: Goppa + RawMcBits {
     ) -> Result<(), Error> {
         scratch.lend(Self::ENCAPSULATE_SCRATCH_BYTES, |backend, arena| {
             Self::raw_encrypt(public.as_bytes(), &mut random(rng), buffer, backend, arena)
-        })?
+        })
     }
 
     /// Decrypts a ciphertext.
@@ -167,7 +167,7 @@ fn decrypt_in_place<'a, K: McBits>(
 ) -> Result<&'a mut [u8], Error> {
     scratch.lend(K::DECAPSULATE_SCRATCH_BYTES, |backend, arena| {
         K::raw_decrypt(key, buffer, backend, arena)
-    })??;
+    })?;
     Ok(&mut buffer[K::OVERHEAD_BYTES..])
 }
 
@@ -180,6 +180,7 @@ fn decrypt_all_in_place<K: McBits>(
     check_batch_length(buffers.len(), verdicts.len())?;
     scratch.lend(K::BATCH_SCRATCH_BYTES, |backend, arena| {
         K::raw_decrypt_batch(keys, &mut buffers, verdicts, backend, arena);
+        Ok(())
     })
 }
 
@@ -197,14 +198,26 @@ fn decrypt_copies<K: McBits>(
     keys: Keys<'_>,
     ciphertexts: &[impl AsRef<[u8]>],
 ) -> Vec<Result<Vec<u8>, Error>> {
-    let mut buffers: Vec<_> = ciphertexts.iter().map(|bytes| bytes.as_ref().to_vec()).collect();
-    let mut verdicts = alloc::vec![Err(Error::Authentication); buffers.len()];
+    let mut results = Vec::with_capacity(ciphertexts.len());
     Scratch::on_heap(K::BATCH_SCRATCH_BYTES, |scratch| {
-        decrypt_all_in_place::<K>(keys, &mut buffers, &mut verdicts, scratch)
-            .expect("the buffers have the scheme's own sizes");
+        // A word's worth at a time, so that the working memory does not grow with the batch.
+        for (first, group) in (0..).step_by(gf2m::LANES).zip(ciphertexts.chunks(gf2m::LANES)) {
+            let key_of = |lane: usize| keys.of(first + lane);
+            let keys = match keys {
+                Keys::Shared(key) => Keys::Shared(key),
+                Keys::PerLane(_) => Keys::PerLane(&key_of),
+            };
+            let mut buffers = Vec::from_iter(group.iter().map(|bytes| bytes.as_ref().to_vec()));
+            let mut verdicts = alloc::vec![Err(Error::Authentication); group.len()];
+            decrypt_all_in_place::<K>(keys, &mut buffers, &mut verdicts, scratch)
+                .expect("the buffers have the scheme's own sizes");
+            let opened = verdicts.into_iter().zip(buffers);
+            results.extend(
+                opened.map(|(verdict, buffer)| verdict.map(|()| into_message::<K>(buffer))),
+            );
+        }
     });
-    let results = verdicts.into_iter().zip(buffers);
-    results.map(|(verdict, buffer)| verdict.map(|()| into_message::<K>(buffer))).collect()
+    results
 }
 
 /// Moves the message to the front, and leaves no copy of its end in the spare capacity.

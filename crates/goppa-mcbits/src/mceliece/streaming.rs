@@ -5,14 +5,15 @@ use core::marker::PhantomData;
 
 use codekem_core::implement::{Random, generated_ciphertext, random};
 use codekem_core::rand_core::TryCryptoRng;
-use codekem_core::{Ciphertext, Error, Item, Scratch, SharedSecret};
+use codekem_core::{Ciphertext, Error, Item, Reusable, Scratch, SharedSecret};
 use gf2m::{
-    AnyWord, Arena, Backend, Block, Kernel, WORD_BYTES, Word, bits, declassify_bytes, frame, wipe,
+    AnyWord, Arena, Backend, Block, Kernel, WORD_BYTES, Word, bits, declassify_bytes, frame, stack,
+    wipe,
 };
 
 use super::family::McElieceFamily;
 use crate::encode::{Sample, copy_identity_part};
-use crate::scheme::{Family, Goppa, Scheme};
+use crate::scheme::{Family, Scheme};
 
 /// The operations behind [`Encapsulation`].
 pub trait RawMcEliece {
@@ -28,7 +29,7 @@ pub trait RawMcEliece {
 }
 
 /// Classic McEliece, in any size and variant.
-pub trait McEliece: Goppa + RawMcEliece {}
+pub trait McEliece: Reusable + RawMcEliece {}
 
 /// The state of an [`Encapsulation`], with room for the largest parameter set.
 #[expect(missing_debug_implementations, reason = "it holds secrets")]
@@ -65,7 +66,10 @@ impl<K: McEliece> Encapsulation<K> {
     /// Draws the error vector.
     #[cfg(feature = "alloc")]
     pub fn new<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, Error> {
-        Scratch::on_heap(K::ENCAPSULATE_SCRATCH_BYTES, |scratch| Self::new_in(rng, scratch))
+        // The state is too large for the little that `on_heap` wipes.
+        stack::wipe_after(|| {
+            Scratch::on_heap(K::ENCAPSULATE_SCRATCH_BYTES, |scratch| Self::new_in(rng, scratch))
+        })
     }
 
     /// Draws the error vector, in the scratch of an encapsulation. The later steps need none.
@@ -78,14 +82,14 @@ impl<K: McEliece> Encapsulation<K> {
             let mut progress = Progress { error, tail, syndrome, received: 0, padding: 0, backend };
             K::raw_begin(&mut progress, &mut random(rng), arena)?;
             Ok(Self { progress, scheme: PhantomData })
-        })?
+        })
     }
 
     /// Takes the next bytes of the public key. After an error, finishing fails too.
     pub fn update(&mut self, chunk: &[u8]) -> Result<(), Error> {
         let received = self.progress.received.saturating_add(chunk.len());
         if received <= K::PUBLIC_KEY_BYTES {
-            K::raw_update(&mut self.progress, chunk);
+            stack::wipe_top_after(|| K::raw_update(&mut self.progress, chunk));
         }
         self.progress.received = received;
         self.check(received.max(K::PUBLIC_KEY_BYTES))
@@ -94,19 +98,29 @@ impl<K: McEliece> Encapsulation<K> {
     /// The ciphertext and its secret, once the whole key has arrived.
     #[cfg(feature = "alloc")]
     pub fn finish(self) -> Result<(Ciphertext<K>, SharedSecret), Error> {
-        self.finish_in(alloc::vec![0; K::CIPHERTEXT_BYTES])
+        self.conclude(alloc::vec![0; K::CIPHERTEXT_BYTES])
     }
 
     /// Finishes into a buffer of the ciphertext's exact length.
     pub fn finish_in<C: AsRef<[u8]> + AsMut<[u8]>>(
         self,
+        ciphertext: C,
+    ) -> Result<(Ciphertext<K, C>, SharedSecret), Error> {
+        self.conclude(ciphertext)
+    }
+
+    /// By reference, since each move of the state would leave a copy of the error vector.
+    fn conclude<C: AsRef<[u8]> + AsMut<[u8]>>(
+        &self,
         mut ciphertext: C,
     ) -> Result<(Ciphertext<K, C>, SharedSecret), Error> {
         self.check(self.progress.received)?;
         Item::Ciphertext.check_length(K::CIPHERTEXT_BYTES, ciphertext.as_mut().len())?;
-        let secret = K::raw_finish(&self.progress, ciphertext.as_mut());
-        declassify_bytes(ciphertext.as_mut(), "a finished ciphertext is sent in the clear");
-        Ok((generated_ciphertext(ciphertext), secret))
+        stack::wipe_after(|| {
+            let secret = K::raw_finish(&self.progress, ciphertext.as_mut());
+            declassify_bytes(ciphertext.as_mut(), "a finished ciphertext is sent in the clear");
+            Ok((generated_ciphertext(ciphertext), secret))
+        })
     }
 
     fn check(&self, length: usize) -> Result<(), Error> {

@@ -7,7 +7,7 @@ macro_rules! implement_kem {
             use codekem_core::implement::{Combiner, Expansion, Keys, Pairing, Random, RawKem, RawReusable};
             use codekem_core::{Error, Kem, Reusable, Reuse, SharedSecret, Status};
             use gf2m::{Arena, Backend};
-            use $crate::scheme::{Goppa, Key, SEED_BYTES};
+            use $crate::scheme::{Key, SEED_BYTES};
 
             impl Kem for $set {
                 const NAME: &str = $name;
@@ -27,8 +27,6 @@ macro_rules! implement_kem {
                 const PREPARE_SCRATCH_BYTES: usize = Arena::SLACK + Self::SCHEME.prepare_room();
                 const BATCH_SCRATCH_BYTES: usize = Arena::SLACK + Self::SCHEME.batch_room();
             }
-
-            impl Goppa for $set {}
 
             impl RawKem for $set {
                 const RAW_PAIRING: Pairing =

@@ -11,7 +11,6 @@ use gf2m::{Arena, Backend, Mask, bits};
 
 pub(crate) use implement::implement_kem;
 pub(crate) use keys::{Expansion, MAX_ATTEMPTS, SEED_BYTES};
-pub use recovery::Goppa;
 
 use crate::code::Code;
 use crate::decode::{self, Decode, DecodeBatch, Decoded, Prepared};

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use gf2m::Mask;
+use gf2m::{Mask, stack};
 use salsa20::cipher::StreamCipher;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
@@ -59,8 +59,10 @@ impl Opener {
         header: &[u8],
         scratch: &mut Scratch<'_>,
     ) -> Result<Self, Error> {
-        let secret = secret.open(&header::parse::<K>(header)?, scratch)?;
-        Ok(Self(Ok(Schedule::new(header, &secret))))
+        stack::wipe_after(|| {
+            let secret = secret.open(&header::parse::<K>(header)?, scratch)?;
+            Ok(Self(Ok(Schedule::new(header, &secret))))
+        })
     }
 
     /// Verifies and then decrypts a full chunk, and returns the plaintext within it.
@@ -89,13 +91,18 @@ fn open_at<'a>(
 ) -> Result<&'a mut [u8], Error> {
     position.check_length(chunk.len())?;
     let (body, tag) = chunk.split_at_mut(chunk.len() - TAG_BYTES);
-    let (mut cipher, authenticator) = schedule.next(position);
-    let expected = Zeroizing::new(<[u8; TAG_BYTES]>::from(authenticator.compute_unpadded(body)));
-    if !Mask::equal_bytes(&*expected, tag).declassify("the authenticator's verdict is the result") {
-        return Err(Error::Authentication);
-    }
-    cipher.apply_keystream(body);
-    Ok(body)
+    stack::wipe_after(|| {
+        let (mut cipher, authenticator) = schedule.next(position);
+        let expected =
+            Zeroizing::new(<[u8; TAG_BYTES]>::from(authenticator.compute_unpadded(body)));
+        if !Mask::equal_bytes(&*expected, tag)
+            .declassify("the authenticator's verdict is the result")
+        {
+            return Err(Error::Authentication);
+        }
+        cipher.apply_keystream(body);
+        Ok(body)
+    })
 }
 
 impl ZeroizeOnDrop for Opener {}

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use gf2m::declassify_bytes;
+use gf2m::{declassify_bytes, stack};
 use rand_core::TryCryptoRng;
 use salsa20::cipher::StreamCipher;
 use zeroize::ZeroizeOnDrop;
@@ -37,10 +37,10 @@ impl Sealer {
     ) -> Result<(alloc::vec::Vec<u8>, Self), Error> {
         K::REUSE.check_allowed()?;
         let mut header = alloc::vec![0; super::header_bytes::<K>()];
-        let sealer = Scratch::on_heap(K::ENCAPSULATE_SCRATCH_BYTES, |scratch| {
-            Self::begin(public, rng, &mut header, scratch)
-        })?;
-        Ok((header, sealer))
+        Scratch::on_heap(K::ENCAPSULATE_SCRATCH_BYTES, |scratch| {
+            let sealer = Self::begin(public, rng, &mut header, scratch)?;
+            Ok((header, sealer))
+        })
     }
 
     /// Begins a stream, with the header in a buffer of [`header_bytes`](super::header_bytes) and
@@ -60,8 +60,10 @@ impl Sealer {
         header: &mut [u8],
         scratch: &mut Scratch<'_>,
     ) -> Result<Self, Error> {
-        let (_, secret) = public.encapsulate_in(rng, header::begin::<K>(header)?, scratch)?;
-        Ok(Self(Schedule::new(header, &secret)))
+        stack::wipe_after(|| {
+            let (_, secret) = public.encapsulate_in(rng, header::begin::<K>(header)?, scratch)?;
+            Ok(Self(Schedule::new(header, &secret)))
+        })
     }
 
     /// Encrypts a buffer of exactly [`CHUNK_BYTES`](super::CHUNK_BYTES) of plaintext followed by
@@ -79,9 +81,11 @@ impl Sealer {
     fn seal_at(&mut self, position: Position, chunk: &mut [u8]) -> Result<(), Error> {
         position.check_length(chunk.len())?;
         let (body, tag) = chunk.split_at_mut(chunk.len() - TAG_BYTES);
-        let (mut cipher, authenticator) = self.0.next(position);
-        cipher.apply_keystream(body);
-        tag.copy_from_slice(&authenticator.compute_unpadded(body));
+        stack::wipe_after(|| {
+            let (mut cipher, authenticator) = self.0.next(position);
+            cipher.apply_keystream(body);
+            tag.copy_from_slice(&authenticator.compute_unpadded(body));
+        });
         declassify_bytes(chunk, "a sealed chunk is sent in the clear");
         Ok(())
     }

@@ -77,7 +77,7 @@ pub trait Bike: Reusable + RawBike {
             .check_length(count.saturating_mul(Self::SECRET_KEY_BYTES), secrets.len())?;
         let result = scratch.lend(Self::GENERATE_BATCH_SCRATCH_BYTES, |backend, arena| {
             Self::raw_generate_batch(&mut random(rng), publics, secrets, backend, arena)
-        })?;
+        });
         declassify_bytes(publics, "finished public keys are published");
         result.inspect_err(|_| wipe(secrets))
     }

@@ -12,7 +12,7 @@ mod traces;
 
 use codekem_core::implement::{Combiner, Expansion, Keys, Pairing, Random, RawKem, RawReusable};
 use codekem_core::{Error, Item, Kem, Reusable, Reuse, SharedSecret, Status};
-use gf2m::{Arena, Backend};
+use gf2m::{Arena, Backend, stack};
 
 pub use batch::Bike;
 use batch::RawBike;
@@ -64,7 +64,7 @@ macro_rules! levels {
                 // Parsing takes no scratch, so this one product works on the stack.
                 let mut memory = [0; Arena::SLACK + Self::LEVEL.check_room()];
                 Arena::with(&mut memory, |arena| {
-                    Self::LEVEL.on(Backend::detect()).check_secret_key(secret, arena)
+                    stack::wipe_after(|| Self::LEVEL.on(Backend::detect()).check_secret_key(secret, arena))
                 })
             }
 

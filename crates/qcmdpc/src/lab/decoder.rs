@@ -99,7 +99,7 @@ impl Decoder {
                         }
                     });
             });
-            outcome
+            Ok(outcome)
         })
     }
 }

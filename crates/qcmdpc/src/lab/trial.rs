@@ -71,6 +71,7 @@ impl Decoder {
                     report(trial, self.trial_vartime(engine, &mut memory, draws, observe));
                 }
             });
+            Ok(())
         })
     }
 

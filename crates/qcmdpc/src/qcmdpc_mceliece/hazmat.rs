@@ -181,7 +181,7 @@ impl Textbook {
         scratch: &mut Scratch<'_>,
         body: impl FnOnce(&Set, Arena<'_>) -> Result<(), TextbookError>,
     ) -> Result<(), TextbookError> {
-        scratch.lend(self.scratch_bytes(), |backend, arena| body(&self.0.on(backend), arena))?
+        scratch.lend(self.scratch_bytes(), |backend, arena| Ok(body(&self.0.on(backend), arena)))?
     }
 }
 

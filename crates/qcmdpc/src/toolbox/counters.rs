@@ -52,6 +52,7 @@ impl ParityCounter {
         scratch.lend(self.scratch_bytes(), |backend, mut arena| {
             let ring = &self.ring.on(backend);
             backend.run(Count { ring, syndrome, support, counters, arena: arena.scope() });
+            Ok(())
         })
     }
 }

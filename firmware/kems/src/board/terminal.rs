@@ -12,13 +12,20 @@ pub fn print(text: &str) {
     text.bytes().for_each(print_byte);
 }
 
+/// By subtractions, so that the whole image is free of division.
 #[inline(never)]
-pub fn print_number(label: &str, number: usize) {
+pub fn print_number(label: &str, mut number: usize) {
     print(label);
-    if number >= 10 {
-        print_number("", number / 10);
+    let whole = number;
+    for power in core::hint::black_box(0..10).rev().map(|exponent| 10usize.pow(exponent)) {
+        let mut digit = b'0';
+        while core::hint::black_box(number) >= power {
+            (number, digit) = (number - power, digit + 1);
+        }
+        if power <= whole.max(1) {
+            print_byte(digit);
+        }
     }
-    print_byte(b'0' + (number % 10) as u8);
 }
 
 fn print_byte(byte: u8) {

@@ -91,6 +91,10 @@ fn align_frame() {
 #[inline]
 #[target_feature(enable = "avx2")]
 fn pin(mut value: __m256i) -> __m256i {
+    // MemorySanitizer takes any operand of assembly for a leak.
+    if cfg!(codekem_msan) {
+        return core::hint::black_box(value);
+    }
     // SAFETY: the template is a comment, so no instruction runs.
     unsafe {
         core::arch::asm!("/* {0} */", inout(ymm_reg) value, options(nomem, nostack, preserves_flags));

@@ -8,20 +8,22 @@ pub(super) mod search;
 use codekem_core::implement::{Random, generated_ciphertext, random};
 use codekem_core::rand_core::TryCryptoRng;
 use codekem_core::subtle::Choice;
-use codekem_core::{Ciphertext, Error, Item, Kem, PublicKey, Scratch, SecretKey, SecretStorage};
+use codekem_core::{
+    Ciphertext, Error, Item, Kem, PublicKey, Reusable, Scratch, SecretKey, SecretStorage,
+};
 use gf2m::{Arena, Backend, Mask, declassify_bytes, largest};
 
 use super::McBitsFamily;
 use crate::code::Code;
 use crate::encode::Encode;
-use crate::scheme::{Goppa, Scheme, implement_kem};
+use crate::scheme::{Scheme, implement_kem};
 use search::Search;
 
 /// The largest δ. One more would multiply the work by n/3.
 pub const MAX_EXTRA_ERRORS: usize = 2;
 
 /// A McBits set, whose ordinary keys serve with δ = 1 or 2 `extra` errors.
-pub trait ListDecoding: Goppa + raw::RawListDecoding {
+pub trait ListDecoding: Reusable + raw::RawListDecoding {
     /// The length of an error vector.
     const ERROR_BYTES: usize;
     /// The scratch that either method needs.
@@ -47,7 +49,7 @@ pub trait ListDecoding: Goppa + raw::RawListDecoding {
         scratch.lend(Self::LIST_SCRATCH_BYTES, |backend, arena| {
             let (public, random) = (public.as_bytes(), &mut random(rng));
             Self::raw_list_encode(public, extra, random, error, bytes, backend, arena)
-        })??;
+        })?;
         declassify_bytes(bytes, "a finished ciphertext is sent in the clear");
         Ok(generated_ciphertext(syndrome))
     }
@@ -66,7 +68,7 @@ pub trait ListDecoding: Goppa + raw::RawListDecoding {
         check_arguments::<Self>(extra, error)?;
         scratch.lend(Self::LIST_SCRATCH_BYTES, |backend, arena| {
             let (secret, syndrome) = (secret.expose_bytes(), syndrome.as_bytes());
-            Self::raw_list_decode(secret, extra, syndrome, error, backend, arena).into()
+            Ok(Self::raw_list_decode(secret, extra, syndrome, error, backend, arena).into())
         })
     }
 }

@@ -1,0 +1,176 @@
+//! The text of a checkpoint. `docs/formats.md` describes it.
+
+use std::str::{FromStr, Lines};
+
+use sha2::{Digest, Sha256};
+
+use super::run::{Label, MAX_POINTS, MAX_TRIALS, Point, Run};
+use super::tally::{KEPT_FAILURES, Tally};
+use super::text::joined;
+
+const MAGIC: &str = "codekem-dfr ";
+/// It also stands for the way in which a seed and a number give a trial.
+const VERSION: &str = "1";
+
+const MAX_HISTOGRAM: usize = 1001;
+
+pub fn encode(run: &Run) -> String {
+    let Run { seed, trials, shard, points } = run;
+    let mut text = format!("{MAGIC}{VERSION}\nseed {seed}\ntrials {trials}\nshard {shard}\n");
+    for Point { label, tally } in points {
+        let failures = [tally.failures].into_iter().chain(tally.failed.iter().copied());
+        let histogram = if tally.histogram.is_empty() { &[0] } else { &tally.histogram[..] };
+        let (histogram, failures) = (joined(histogram, " "), joined(failures, " "));
+        text += &format!("point {}\nsuccesses {histogram}\nfailures {failures}\n", label.0);
+    }
+    let checksum = checksum_line(text.lines());
+    text + &checksum + "\n"
+}
+
+pub fn checksum_line(lines: Lines<'_>) -> String {
+    let hash = lines.fold(Sha256::new(), |hash, line| hash.chain_update(line).chain_update("\n"));
+    format!("sha256 {:x}", base16ct::HexDisplay(&hash.finalize()))
+}
+
+pub fn decode(bytes: &[u8]) -> Result<Run, String> {
+    // What an editor or a copy to Windows adds is no damage.
+    let text = joined(String::from_utf8_lossy(bytes).lines().map(str::trim_end), "\n");
+    let mut lines = text.trim_start_matches('\u{feff}').trim_end().lines();
+    let first = lines.clone().next().ok_or("the checkpoint is empty")?;
+    let version = first.strip_prefix(MAGIC).ok_or("this is not a checkpoint of `codekem dfr`")?;
+    if version != VERSION && version.parse::<u32>().is_ok() {
+        return Err(format!("the checkpoint has version {version}; this program reads {VERSION}"));
+    }
+    let last = lines.next_back().filter(|last| last.starts_with("sha256 "));
+    let last = last.ok_or("the checkpoint is damaged: it does not end in its checksum")?;
+    if last != checksum_line(lines.clone()) {
+        return Err("the checkpoint is damaged: its checksum does not match".into());
+    }
+    let run = parse(&mut lines).filter(is_consistent);
+    Ok(run.ok_or("the checkpoint is damaged: its lines are malformed or disagree")?)
+}
+
+fn parse(lines: &mut Lines<'_>) -> Option<Run> {
+    (field(lines, MAGIC.trim_end())? == VERSION).then_some(())?;
+    let (seed, trials) = (value(lines, "seed")?, value(lines, "trials")?);
+    let mut run = Run { seed, trials, shard: value(lines, "shard")?, points: Vec::new() };
+    while lines.clone().next().is_some() {
+        let label = Label(value(lines, "point")?);
+        let mut histogram = counts(lines, "successes")?;
+        while histogram.pop_if(|last| *last == 0).is_some() {}
+        let mut failed = counts(lines, "failures")?;
+        let failures = failed.remove(0);
+        run.points.push(Point { label, tally: Tally { histogram, failures, failed } });
+    }
+    Some(run)
+}
+
+fn field<'a>(lines: &mut Lines<'a>, name: &str) -> Option<&'a str> {
+    lines.next()?.strip_prefix(name)?.strip_prefix(' ')
+}
+
+fn value<T: FromStr>(lines: &mut Lines<'_>, name: &str) -> Option<T> {
+    field(lines, name)?.parse().ok()
+}
+
+/// At least one.
+fn counts(lines: &mut Lines<'_>, name: &str) -> Option<Vec<u64>> {
+    let count = |text: &str| text.parse().ok().filter(|&count| count <= MAX_TRIALS);
+    field(lines, name)?.split(' ').map(count).collect()
+}
+
+fn is_consistent(run: &Run) -> bool {
+    let fits = |Point { label, tally }: &Point| {
+        let range = run.range();
+        let done = range.start..range.start + tally.trials();
+        label.is_well_formed()
+            && tally.histogram.len() <= MAX_HISTOGRAM
+            && done.end <= range.end
+            && tally.failed.len() as u64 == tally.failures.min(KEPT_FAILURES as u64)
+            && tally.failed.is_sorted_by(|a, b| a < b)
+            && tally.failed.iter().all(|trial| done.contains(trial))
+    };
+    (run.shard.count.into()..=MAX_TRIALS).contains(&run.trials)
+        && (1..=MAX_POINTS).contains(&run.points.len())
+        && run.points.iter().all(fits)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+    use proptest::sample::{Index, select};
+
+    use super::super::run::Shard;
+    use super::super::text::json_object;
+    use super::*;
+
+    const LABELS: [&str; 3] = [
+        "decoder=d r=4800 blocks=2 w=90 t=84 iterations=10 thresholds=28,26 reduced-weight=5",
+        "scheme=bike-l1 decoder=bgf r=12323 blocks=2 w=142 t=134 iterations=5 line=13.53,0.007",
+        "decoder=a r=1 blocks=2 w=2 t=0 iterations=1000 delta=0",
+    ];
+
+    /// What an edit writes: pieces of the format, and numbers at each limit.
+    const PIECES: &str = "| |\n|0|1|9|-|+|.|,|=|/|\"|e|é|\0|inf|point |successes |failures |10000|\
+        4294967295|1000000000000|18446744073709551615";
+
+    fn runs() -> impl Strategy<Value = Run> {
+        let outcomes = vec(prop::option::of(0..12u32), 0..250);
+        let points = vec((select(&LABELS[..]), outcomes), 1..3);
+        let trials = prop_oneof![1000..1010u64, Just(MAX_TRIALS)];
+        (any::<u64>(), trials, 1..=4u32, points).prop_map(|(seed, trials, index, points)| {
+            let mut run = Run { seed, trials, shard: Shard { index, count: 4 }, points: vec![] };
+            for (label, outcomes) in points {
+                let mut tally = Tally::default();
+                run.range().zip(outcomes).for_each(|(trial, found)| tally.record(trial, found));
+                run.points.push(Point { label: Label(label.into()), tally });
+            }
+            run
+        })
+    }
+
+    /// Where to cut, how many bytes, and what to put there.
+    fn edits() -> impl Strategy<Value = Vec<(Index, usize, &'static str)>> {
+        vec((any::<Index>(), 0..4usize, select(Vec::from_iter(PIECES.split('|')))), 1..3)
+    }
+
+    fn edited(text: &str, edits: &[(Index, usize, &str)]) -> Vec<u8> {
+        let mut bytes = Vec::from(text);
+        for (place, cut, piece) in edits {
+            let start = place.index(bytes.len());
+            bytes.splice(start..bytes.len().min(start + cut), piece.bytes());
+        }
+        bytes
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 500, failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn no_edit_gives_another_run(run in runs(), edits in edits()) {
+            let text = encode(&run);
+            prop_assert_eq!(&decode(text.as_bytes()).unwrap(), &run);
+            match decode(&edited(&text, &edits)) {
+                Ok(found) => prop_assert_eq!(found, run),
+                Err(cause) => prop_assert!(!cause.contains(char::is_control)),
+            }
+        }
+
+        /// The checksum would stop nearly every edit before the parser, so it is made right again.
+        #[test]
+        fn whatever_parses_can_be_resumed_and_reported(run in runs(), edits in edits()) {
+            let text = encode(&run);
+            let body = edited(&text[..text.rfind("\nsha256").unwrap()], &edits);
+            let body = String::from_utf8_lossy(&body);
+            let sealed = format!("{body}\n{}", checksum_line(body.lines()));
+            let Ok(found) = decode(sealed.as_bytes()) else { return Ok(()) };
+            prop_assert_eq!(&decode(encode(&found).as_bytes()).unwrap(), &found);
+            for Point { label, tally } in &found.points {
+                prop_assert!(found.range().start + tally.trials() <= found.range().end);
+                let json = json_object(label, found.seed, &[("trials", tally.trials().to_string())]);
+                prop_assert!(serde_json::from_str::<serde_json::Value>(&json).is_ok(), "{json}");
+            }
+        }
+    }
+}
