@@ -25,7 +25,7 @@ fn main() {
     let addresses = format!("flash_start = {flash:#x};\nram_start = {ram:#x};\n");
     let script = output("link.x");
     fs::write(&script, addresses + include_str!("link.x")).unwrap();
-    println!("cargo::rustc-link-arg-bins=-T{}", script.display());
+    println!("cargo::rustc-link-arg=-T{}", script.display());
     println!("cargo::rerun-if-changed=build.rs");
 }
 

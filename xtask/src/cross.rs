@@ -55,6 +55,21 @@ const TARGETS: [Target; 4] = [
                 emulator: &["qemu-x86_64", "-cpu", "Haswell"],
                 backends: &["avx2", "portable"],
             },
+            Processor {
+                name: "Haswell without PCLMULQDQ",
+                emulator: &["qemu-x86_64", "-cpu", "Haswell,-pclmulqdq"],
+                backends: &["portable"],
+            },
+            Processor {
+                name: "Haswell without BMI2",
+                emulator: &["qemu-x86_64", "-cpu", "Haswell,-bmi2"],
+                backends: &["portable"],
+            },
+            Processor {
+                name: "Haswell without XSAVE",
+                emulator: &["qemu-x86_64", "-cpu", "Haswell,-xsave"],
+                backends: &["portable"],
+            },
         ],
     },
     Target {

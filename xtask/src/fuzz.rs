@@ -20,7 +20,9 @@ pub fn run(arguments: &[String]) -> Result {
         filters => (DEFAULT_SECONDS, filters),
     };
     let mut targets = process::file_stems("fuzz/fuzz_targets")?;
-    targets.retain(|target| filters.is_empty() || filters.contains(target));
+    targets.retain(|target| {
+        filters.is_empty() || filters.iter().any(|filter| target.contains(filter))
+    });
     if targets.is_empty() {
         return Err("no target has that name: see fuzz/fuzz_targets".into());
     }
@@ -68,7 +70,9 @@ fn fuzz(programs: &Path, target: &str, time: Duration) -> Result {
             Ok(())
         }
         _ => {
-            let end = log.lines().skip_while(|line| !line.contains("panicked") && !line.contains("ERROR"));
+            let end = log
+                .lines()
+                .skip_while(|line| !line.contains("panicked") && !line.contains("ERROR"));
             Err(format!("{target} ({status})\n{}", Vec::from_iter(end).join("\n")).into())
         }
     }

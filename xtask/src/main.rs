@@ -9,10 +9,14 @@ mod fuzz;
 mod hdl;
 mod install;
 mod libmceliece;
+mod mutants;
+mod options;
 mod probe;
 mod process;
+mod scale;
 mod stack;
 mod toolchain;
+mod wiping;
 
 use std::process::ExitCode;
 
@@ -21,9 +25,15 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + 
 const USAGE: &str = "\
 usage: cargo xtask TASK [FILTER]...
 
-  constant-time   look for branches and addresses that depend on secrets, under valgrind;
-                  in a part of the schemes, unless there is a filter or --full
+  constant-time   look for branches, addresses, divisions and times that depend on secrets;
+                  takes --full, --level 1|2|3|s|z and --tool valgrind|msan|scan|counts|dudect
+  wiping          look for secrets in scratch, the dead stack and freed blocks; takes --full
+                  and --level
   stack           run every operation in a small thread
+  fuzz            run each fuzz target, for five minutes or for --seconds N
+  mutants         remove each security guard in turn, and see a test fail
+  faults          kill the program, or fail its system call, at each point of its writing
+  scale           measure batches of 100,000 and a stream of 10 GiB
   firmware        run the firmware on emulated microcontrollers, and compare its figures with
                   the recorded ones, which --record replaces; a filter is part of a target
   cross           run known answers on other processors, under emulators
@@ -35,7 +45,7 @@ usage: cargo xtask TASK [FILTER]...
   hdl             lint and simulate the Verilog cores; takes --full, --icarus or --area
 
 A filter is part of a scheme's name or, for peers and interop, of a row's;
-for cross, of a target's.";
+for cross and fuzz, of a target's; for mutants, of a guard's.";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -43,12 +53,16 @@ fn main() -> ExitCode {
         Some(("constant-time", filters)) => constant_time::check(filters),
         Some(("stack", filters)) => stack::check(filters),
         Some(("fuzz", arguments)) => fuzz::run(arguments),
+        Some(("wiping", arguments)) => wiping::check(arguments),
         Some(("firmware", arguments)) => firmware::check(arguments),
         Some(("cross", filters)) => cross::check(filters),
         Some(("peers", filters)) => peers("time", filters),
         Some(("interop", filters)) => peers("interop", filters),
         Some(("lint-java", [])) => bouncy_castle::class_path().map(drop),
-        Some(("age", [])) => age(),
+        Some(("age", [])) => process::run_ignored_tests("real_age", ""),
+        Some(("faults", [])) => process::run_ignored_tests("program", "a_fault_in_any"),
+        Some(("scale", filters)) => scale::check(filters),
+        Some(("mutants", filters)) => mutants::check(filters),
         Some(("install-check", [])) => install::check(),
         Some(("hdl", options)) => hdl::check(options),
         _ => {
@@ -74,11 +88,4 @@ fn peers(task: &str, filters: &[String]) -> Result {
         cargo.env("CLASSPATH", bouncy_castle::class_path()?);
     }
     process::run(cargo.env(libmceliece::VARIABLE, libmceliece::folder()?))
-}
-
-/// The whole workspace, so that what `cargo test` has built serves again.
-fn age() -> Result {
-    let mut cargo = std::process::Command::new(env!("CARGO"));
-    cargo.args(["test", "--workspace", "--test", "real_age", "--", "--ignored"]);
-    process::run(cargo.current_dir(process::root()))
 }

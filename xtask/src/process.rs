@@ -81,3 +81,10 @@ pub fn file_stems(folder: &str) -> Result<Vec<String>> {
     names.sort();
     Ok(names)
 }
+
+/// The whole workspace, so that what `cargo test` has built serves again.
+pub fn run_ignored_tests(suite: &str, filter: &str) -> Result {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["test", "--workspace", "--test", suite, "--", "--ignored", "--nocapture", filter]);
+    run(cargo.current_dir(root()))
+}

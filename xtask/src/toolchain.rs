@@ -16,19 +16,32 @@ const SOURCES: &str = "lib/rustlib/src/rust/library";
 /// If the target is not installed, `libraries` (`core` or `std`) is built from source.
 pub fn cargo(subcommand: &str, folder: &str, target: &str, libraries: &str) -> Result<Command> {
     let installed = Path::new(&rustc(&["--print", "target-libdir", "--target", target])?).is_dir();
-    let mut cargo = if installed {
-        Command::new(env!("CARGO"))
+    if installed {
+        Ok(aimed(Command::new(env!("CARGO")), subcommand, folder, target))
     } else {
-        let programs = with_sources()?.join("bin");
-        let mut cargo = Command::new(programs.join("cargo"));
-        cargo.env("RUSTC", programs.join("rustc")).env("RUSTC_BOOTSTRAP", "1");
-        // rustup's would lead rustc back to the toolchain that has no sources.
-        cargo.env_remove("LD_LIBRARY_PATH").arg(format!("-Zbuild-std={libraries}"));
-        cargo
-    };
+        cargo_from_source(subcommand, folder, target, libraries)
+    }
+}
+
+/// The same, but it builds `libraries` in any case, and takes unstable flags.
+pub fn cargo_from_source(
+    subcommand: &str,
+    folder: &str,
+    target: &str,
+    libraries: &str,
+) -> Result<Command> {
+    let programs = with_sources()?.join("bin");
+    let mut cargo = Command::new(programs.join("cargo"));
+    cargo.env("RUSTC", programs.join("rustc")).env("RUSTC_BOOTSTRAP", "1");
+    // rustup's would lead rustc back to the toolchain that has no sources.
+    cargo.env_remove("LD_LIBRARY_PATH").arg(format!("-Zbuild-std={libraries}"));
+    Ok(aimed(cargo, subcommand, folder, target))
+}
+
+fn aimed(mut cargo: Command, subcommand: &str, folder: &str, target: &str) -> Command {
     cargo.current_dir(process::root().join(folder)).args([subcommand, "--target", target]);
     cargo.env("CARGO_TARGET_DIR", process::target_folder());
-    Ok(cargo)
+    cargo
 }
 
 /// Makes a command from [`cargo`] compile the workspace's own packages with clippy.

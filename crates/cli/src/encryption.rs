@@ -7,7 +7,7 @@ use codekem::{StreamError, SysRng};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::arguments::{Data, Decrypt, Encrypt};
-use crate::failure::{Failure, Result};
+use crate::failure::{At, Failure, Result};
 use crate::files::{Access, Files, Input, Output, commit};
 use crate::reuse;
 
@@ -57,7 +57,7 @@ fn transfer(
 ) -> Result {
     let bar = progress_bar(&input, &output);
     let outcome = match cipher(&mut bar.wrap_read(&input.file), &output) {
-        Ok(_) => commit([output]),
+        Ok(_) => input.check_unchanged().at(&input.name).and_then(|()| commit([output])),
         Err(StreamError::Read(error)) => Err(Failure::at(&input.name, error)),
         Err(StreamError::Write(error)) => Err(output.failure(error)),
         Err(error) => Err(Failure::at(&input.name, error)),

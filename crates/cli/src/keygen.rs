@@ -29,7 +29,8 @@ pub fn run(arguments: &Keygen) -> Result {
         public_file.put(public.to_key_file().as_bytes())?;
         secret_file.put(secret.to_key_file().as_bytes())?;
     }
-    commit([public_file, secret_file])?;
+    // A kill between the two must not leave a public key whose secret one is missing.
+    commit([secret_file, public_file])?;
     let pairing =
         if scheme.is_hybrid() { "; its pairing with X25519 is codekem's own" } else { "" };
     note(format_args!("{scheme} is {}: {}{pairing}", scheme.status(), reason(scheme.status())));

@@ -41,16 +41,25 @@ pub fn with_stack_wiped<const BYTES: usize, R>(body: impl FnOnce() -> R) -> R {
     below(body)
 }
 
+/// More than any operation takes in an optimised build.
+pub const OPERATION_BYTES: usize = 16 << 10;
+
 /// For a whole operation.
 #[inline]
 pub fn wipe_after<R>(body: impl FnOnce() -> R) -> R {
-    if ROOMY { with_stack_wiped::<{ 32 << 10 }, R>(body) } else { body() }
+    wipe_bytes_after::<OPERATION_BYTES, R>(body)
 }
 
 /// For a few small frames, such as those that pass on the result of [`wipe_after`].
 #[inline]
 pub fn wipe_top_after<R>(body: impl FnOnce() -> R) -> R {
-    if ROOMY { with_stack_wiped::<{ 2 << 10 }, R>(body) } else { body() }
+    wipe_bytes_after::<2048, R>(body)
+}
+
+/// [`with_stack_wiped`], except in firmware.
+#[inline]
+pub fn wipe_bytes_after<const BYTES: usize, R>(body: impl FnOnce() -> R) -> R {
+    if ROOMY { with_stack_wiped::<BYTES, R>(body) } else { body() }
 }
 
 #[inline(never)]

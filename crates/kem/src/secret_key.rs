@@ -22,6 +22,15 @@ pub(crate) const SIZED_BY_SCHEME: &str = "the buffers have the scheme's own size
 ///
 /// Unless `K` is [`Reusable`], the key cannot be cloned or prepared, and its only decapsulation
 /// consumes it. Storing its bytes defeats that rule: they can be read back any number of times.
+///
+/// It is not `Copy`, even in storage that is:
+///
+/// ```compile_fail,E0382
+/// # use codekem_core::SecretKey;
+/// fn twice<K>(key: SecretKey<K, [u8; 32]>) -> [SecretKey<K, [u8; 32]>; 2] {
+///     [key, key]
+/// }
+/// ```
 pub struct SecretKey<K, B: SecretStorage = Owned> {
     bytes: Wiping<B>,
     scheme: PhantomData<K>,

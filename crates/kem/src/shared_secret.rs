@@ -9,6 +9,41 @@ use zeroize::ZeroizeOnDrop;
 /// 32 secret bytes that two parties share. They are wiped when dropped.
 ///
 /// Compare two with [`ConstantTimeEq`]. The default value is all zeros: a slot for a batch to fill.
+///
+/// ```
+/// # use codekem_core::SharedSecret;
+/// # use codekem_core::subtle::ConstantTimeEq;
+/// fn same(a: SharedSecret, b: SharedSecret) -> bool {
+///     a.ct_eq(&b).into()
+/// }
+/// ```
+///
+/// It cannot be compared in variable time,
+///
+/// ```compile_fail,E0369
+/// # use codekem_core::SharedSecret;
+/// fn same(a: SharedSecret, b: SharedSecret) -> bool {
+///     a == b
+/// }
+/// ```
+///
+/// copied unseen,
+///
+/// ```compile_fail,E0382
+/// # use codekem_core::SharedSecret;
+/// fn twice(secret: SharedSecret) -> [SharedSecret; 2] {
+///     [secret, secret]
+/// }
+/// ```
+///
+/// or shown.
+///
+/// ```compile_fail,E0277
+/// # use codekem_core::SharedSecret;
+/// fn show(secret: SharedSecret) {
+///     println!("{secret}");
+/// }
+/// ```
 #[derive(Clone, Default)]
 pub struct SharedSecret(pub(crate) [u8; Self::BYTES]);
 

@@ -2,8 +2,12 @@
 //!
 //! The caller supplies every buffer, with the length that the scheme's constants give.
 
+use core::hint::black_box;
+
 use codekem::mceliece::{Encapsulation, McEliece};
-use codekem::{Ciphertext, Error, PublicKey, Reusable, Scratch, SecretKey};
+use codekem::{
+    Ciphertext, Error, PublicKey, Reusable, Scratch, SecretKey, with_stack_wiped,
+};
 
 use crate::board::{fail, measure};
 use crate::known::{Known, Replay};
@@ -19,6 +23,8 @@ macro_rules! check {
 
 /// The bytes of a streamed key that arrive at once.
 const PACKET_BYTES: usize = 1024;
+/// More than the stack of any decapsulation here.
+const DECAPSULATE_STACK_BYTES: usize = 4096;
 
 pub fn generate<K: Known>(public: &mut [u8], secret: &mut [u8], memory: &mut [u8]) {
     let mut make = |seed: &[u8]| {
@@ -79,11 +85,12 @@ pub fn decapsulate<K: Known + Reusable>(memory: &mut [u8]) {
     let secret = succeeded(secret);
     cost.print("import", 0);
 
-    let receive = |bytes: &[u8], memory: &mut [u8]| {
-        measure(|| {
-            secret.decapsulate_in(&Ciphertext::from_bytes(bytes)?, &mut Scratch::new(memory))
-        })
+    let open = |bytes: &[u8], memory: &mut [u8]| {
+        secret.decapsulate_in(&Ciphertext::from_bytes(bytes)?, &mut Scratch::new(memory))
     };
+    // Both uses share one copy of the code.
+    let open: &dyn Fn(&[u8], &mut [u8]) -> _ = black_box(&open);
+    let receive = |bytes: &[u8], memory: &mut [u8]| measure(|| open(bytes, memory));
     check!(matches!(receive(&K::ciphertext()[1..], memory).0, Err(Error::Length { .. })));
     check!(matches!(receive(K::ciphertext(), &mut memory[1..]).0, Err(Error::TooShort { .. })));
 
@@ -93,6 +100,13 @@ pub fn decapsulate<K: Known + Reusable>(memory: &mut [u8]) {
     check!(succeeded(shared).expose_bytes() == K::rejection());
     check!(cost.instructions == forged_cost.instructions);
     cost.print("decapsulate", memory.len());
+
+    // Firmware wipes its own stack. Only the frames that do so may be left, and they hold no secret.
+    let (shared, wiped) = measure(|| {
+        with_stack_wiped::<DECAPSULATE_STACK_BYTES, _>(|| open(K::ciphertext(), memory))
+    });
+    check!(*succeeded(shared).expose_bytes() == K::SHARED_SECRET);
+    check!(wiped.residue <= 256 && cost.residue > 512);
 }
 
 /// Something else to replay, which looks random.

@@ -4,13 +4,12 @@ use codekem::bike::Bike;
 use codekem::{Error, SecretKey};
 
 use crate::Session;
-use crate::native::Keys;
 
 /// A first key, a last one, and one between them.
 const KEYS: usize = 3;
 
 pub fn generate_batches<K: Bike>(session: &Session) {
-    let expected = Vec::from_iter((0..KEYS as u64).map(Keys::make::<K>));
+    let expected = Vec::from_iter((0..KEYS as u64).map(|index| session.keys(K::NAME, index)));
     let seeds = Vec::from_iter(expected.iter().flat_map(|keys| keys.seed.clone()));
     let check = |index: usize, public: &[u8], secret: &[u8]| {
         assert!(public == expected[index].public);

@@ -4,25 +4,29 @@ use codekem::Error;
 use codekem::cfs::signature::Signer;
 use codekem::cfs::{Cfs, Cfs12_6, Cfs20_8, KeyFile, Message, SigningKey};
 
-use crate::{Scheme, Session};
+use crate::by_name::refuse_damage;
+use crate::{Noise, Session, Subject};
 
-/// For the small set, the first attempts at a key fail.
+/// For the small set, the first attempts at a key from this seed fail.
 const SEED: [u8; 32] = [1; 32];
-/// Under the small key, the search for each of these discards a guess after finding its roots: one
-/// is among its own errors, and the other has too few.
+/// Under that key, the search for each of these discards a guess after finding its roots: one is among its
+/// own errors, and the other has too few.
 const MESSAGES: [&[u8]; 2] = [b"21", b"24"];
 
-pub fn schemes() -> [Scheme; 2] {
-    fn of<C: Cfs>() -> Scheme {
-        let secret_key_bytes = C::SECRET_KEY_BYTES;
-        Scheme { family: "cfs", name: C::NAME, secret_key_bytes, exercise: exercise::<C> }
+pub fn subjects() -> [Subject; 2] {
+    fn of<C: Cfs>() -> Subject {
+        Subject {
+            secret_key_bytes: C::SECRET_KEY_BYTES,
+            ..Subject::new("cfs", C::NAME, exercise::<C>)
+        }
     }
     [of::<Cfs12_6>(), of::<Cfs20_8>()]
 }
 
 fn exercise<C: Cfs>(session: &Session) {
     let small = C::NAME == Cfs12_6::NAME;
-    let (seed, room) = (session.concealed(&SEED), C::GENERATE_SCRATCH_BYTES);
+    let seed = if session.secrets == 0 { SEED.into() } else { Noise(session.secrets).bytes(32) };
+    let (seed, room) = (session.concealed(&seed), C::GENERATE_SCRATCH_BYTES);
     let (public, secret) = session.run_in("generate_from_seed_in", room, |scratch| {
         let (public, secret) = (vec![0; C::PUBLIC_KEY_BYTES], vec![0; C::SECRET_KEY_BYTES]);
         C::generate_from_seed_in(&seed, public, secret, scratch, &mut |_| {}).unwrap()
@@ -52,13 +56,13 @@ fn exercise<C: Cfs>(session: &Session) {
         }
     }
 
-    if small && session.run_allocating("to_key_file", || secret.to_key_file()).is_some() {
-        // As for the KEMs, the text that is read is not marked as secret.
-        let text = SigningKey::<C>::from_bytes(bytes.clone()).unwrap().to_key_file();
-        let read = |file: &[u8]| {
-            session.run("from_key_file", || SigningKey::<C>::from_key_file(file).unwrap())
-        };
-        assert!(read(text.as_bytes()).expose_bytes() == bytes);
-        assert!(session.watcher.reveal(read(secret.expose_bytes()).expose_bytes()) == bytes);
+    if small && let Some(text) = session.run_allocating("to_key_file", || secret.to_key_file()) {
+        for file in [text.as_bytes(), secret.expose_bytes()] {
+            let read = session.run("from_key_file", || SigningKey::<C>::from_key_file(file));
+            assert!(session.watcher.reveal(read.unwrap().expose_bytes()) == bytes);
+        }
+        refuse_damage(session, text.as_bytes(), |file| {
+            SigningKey::<C>::from_key_file(file).is_err()
+        });
     }
 }

@@ -5,10 +5,10 @@
 use codekem::bike::Bike;
 use codekem::mcbits::McBits;
 use codekem::mceliece::McEliece;
-use codekem::{Kem, PreparedKey, PreparesPublicKey, Reusable};
+use codekem::{Kem, PreparedKey, PreparesPublicKey, Reusable, Scheme};
 
 use crate::kem::Pair;
-use crate::{Session, formats, goppa, kem};
+use crate::{Session, by_name, goppa, kem, stream};
 
 pub fn hqc<K: Reusable + PreparesPublicKey>(session: &Session) {
     let pairs = kem::generate::<K>(session);
@@ -42,7 +42,7 @@ pub use one_time as qcmdpc_mceliece;
 pub fn one_time<K: Kem>(session: &Session) {
     let pairs = kem::generate::<K>(session);
     kem::decapsulate_once(session, &pairs, &kem::encapsulate(session, &pairs));
-    formats::key_files(session, &pairs[0]);
+    by_name::files(session, Scheme::of::<K>());
 }
 
 /// What a hybrid keeps of a family with operations of its own.
@@ -60,8 +60,8 @@ fn reusable<K: Reusable>(
     kem::decapsulate(session, pairs, &prepared, &exchanges);
     kem::decapsulate_batches(session, &prepared, &exchanges, lanes);
     if session.thorough {
-        formats::stream(session, &pairs[0]);
-        formats::by_name(session, &pairs[0]);
+        stream::seal_and_open(session, &pairs[0]);
+        by_name::files(session, Scheme::of::<K>());
     }
     prepared
 }

@@ -1,8 +1,11 @@
 //! The operations of the KEM traits.
 
+use std::mem::take;
+
 use codekem::subtle::ConstantTimeEq;
 use codekem::{
-    Ciphertext, Kem, PreparedKey, PreparesPublicKey, PublicKey, Reusable, SecretKey, SharedSecret,
+    Ciphertext, Error, Kem, PreparedKey, PreparesPublicKey, PublicKey, Reusable, Scheme, SecretKey,
+    SharedSecret,
 };
 
 use crate::Session;
@@ -31,8 +34,10 @@ impl<K> Exchange<K> {
 
 /// Two key pairs, imported from their bytes.
 pub fn generate<K: Kem>(session: &Session) -> [Pair<K>; 2] {
-    let keys = Keys::make::<K>(0);
-    generate_again(session, &keys.seed, &keys)
+    let keys = session.keys(K::NAME, 0);
+    let pairs = generate_again(session, &keys.seed, &keys);
+    recover_and_validate(session, &pairs[0]);
+    pairs
 }
 
 /// Makes `expected` again from `seed`. The second pair is only imported, since keys take most of a
@@ -43,23 +48,37 @@ pub fn generate_again<K: Kem>(session: &Session, seed: &[u8], expected: &Keys) -
     let [mut first, mut second] = [(); 2].map(|()| session.rng_starting_with(seed));
     let made = [
         Some(session.run_in("generate_in", K::GENERATE_SCRATCH_BYTES, |scratch| {
-            K::generate_in(&mut first, public, secret, scratch).unwrap()
+            K::generate_in(&mut first, public, secret, scratch)
         })),
-        session.run_allocating("generate", || K::generate(&mut second).unwrap()),
+        session.run_allocating("generate", || K::generate(&mut second)),
     ];
-    for (public, secret) in made.iter().flatten() {
+    for (public, secret) in made.into_iter().flatten().map(Result::unwrap) {
         assert!(public.as_bytes() == expected.public);
         assert!(session.watcher.reveal(secret.expose_bytes()) == expected.secret);
     }
-    [import(session, expected), import(session, &Keys::make::<K>(1))]
+    [import(session, expected), import(session, &session.keys(K::NAME, 1))]
 }
 
 fn import<K: Kem>(session: &Session, keys: &Keys) -> Pair<K> {
     let (public, secret) = (keys.public.clone(), session.concealed(&keys.secret));
-    session.run("from_bytes", || Pair {
-        public: PublicKey::from_bytes(public).unwrap(),
-        secret: SecretKey::from_bytes(secret).unwrap(),
-    })
+    Pair {
+        public: session.run("PublicKey::from_bytes", || PublicKey::from_bytes(public)).unwrap(),
+        secret: session.run("SecretKey::from_bytes", || SecretKey::from_bytes(secret)).unwrap(),
+    }
+}
+
+pub fn recover_and_validate<K: Kem>(session: &Session, Pair { public, secret }: &Pair<K>) {
+    let recovered = [
+        Some(session.run_in("recover_public_key_in", K::GENERATE_SCRATCH_BYTES, |scratch| {
+            secret.recover_public_key_in(vec![0; K::PUBLIC_KEY_BYTES], scratch)
+        })),
+        session.run_allocating("recover_public_key", || secret.recover_public_key()),
+    ];
+    assert!(recovered.iter().flatten().all(|recovered| recovered.as_ref() == Ok(public)));
+
+    let bytes = K::GENERATE_SCRATCH_BYTES;
+    session.run_in("validate_in", bytes, |scratch| secret.validate_in(scratch)).unwrap();
+    session.run_allocating("validate", || secret.validate()).transpose().unwrap();
 }
 
 /// Honest ciphertexts for each key, and forgeries: with one bit flipped, all zeros, and a one in
@@ -68,21 +87,25 @@ pub fn encapsulate<K: Kem>(session: &Session, pairs: &[Pair<K>]) -> Vec<Exchange
     let forgeries: [fn(&mut [u8]); 3] = [
         |bytes| bytes[0] ^= 1,
         // A hybrid's point must not have small order.
-        |bytes| bytes[..K::CIPHERTEXT_BYTES - 32 * usize::from(K::NAME.contains('+'))].fill(0),
+        |bytes| {
+            bytes[..K::CIPHERTEXT_BYTES - 32 * usize::from(Scheme::of::<K>().is_hybrid())].fill(0)
+        },
         // Padding may end any part of a ciphertext, but never takes the lowest bit of a byte.
         |bytes| bytes.fill(1),
     ];
     let (mut rng, mut exchanges) = (session.rng(), Vec::new());
     for (recipient, Pair { public, .. }) in pairs.iter().enumerate() {
-        let honest = |(ciphertext, sent): (_, SharedSecret)| {
+        let honest = |made: Result<(Ciphertext<K>, SharedSecret), Error>| {
+            let (ciphertext, sent) = made.unwrap();
+            session.watcher.publish(ciphertext.as_bytes());
             let sent = session.watcher.reveal(sent.expose_bytes());
             Exchange { recipient, ciphertext, sent, altered: false }
         };
-        let made = session.run_allocating("encapsulate", || public.encapsulate(&mut rng).unwrap());
+        let made = session.run_allocating("encapsulate", || public.encapsulate(&mut rng));
         exchanges.extend(made.map(honest));
         let made =
             honest(session.run_in("encapsulate_in", K::ENCAPSULATE_SCRATCH_BYTES, |scratch| {
-                public.encapsulate_in(&mut rng, vec![0; K::CIPHERTEXT_BYTES], scratch).unwrap()
+                public.encapsulate_in(&mut rng, vec![0; K::CIPHERTEXT_BYTES], scratch)
             }));
 
         for forge in forgeries {
@@ -104,13 +127,11 @@ pub fn encapsulate_prepared<K: Reusable + PreparesPublicKey>(session: &Session, 
     });
     let made = [
         Some(session.run_in("prepared encapsulate_in", K::ENCAPSULATE_SCRATCH_BYTES, |scratch| {
-            prepared.encapsulate_in(&mut rng, vec![0; K::CIPHERTEXT_BYTES], scratch).unwrap()
+            prepared.encapsulate_in(&mut rng, vec![0; K::CIPHERTEXT_BYTES], scratch)
         })),
-        session.run_allocating("prepared encapsulate", || {
-            pair.public.prepare().encapsulate(&mut rng).unwrap()
-        }),
+        session.run_allocating("prepared encapsulate", || prepared.encapsulate(&mut rng)),
     ];
-    for (ciphertext, sent) in made.into_iter().flatten() {
+    for (ciphertext, sent) in made.into_iter().flatten().map(Result::unwrap) {
         let sent = session.watcher.reveal(sent.expose_bytes());
         assert_eq!(
             session.watcher.reveal(pair.secret.decapsulate(&ciphertext).expose_bytes()),
@@ -123,11 +144,14 @@ pub fn encapsulate_prepared<K: Reusable + PreparesPublicKey>(session: &Session, 
 pub fn decapsulate_once<K: Kem>(session: &Session, pairs: &[Pair<K>], exchanges: &[Exchange<K>]) {
     let secret = || SecretKey::<K, _>::from_bytes(pairs[0].secret.expose_bytes()).unwrap();
     for exchange @ Exchange { ciphertext, .. } in exchanges {
+        let (first, second) = (secret(), secret());
+        let in_scratch =
+            session.run_in("decapsulate_once_in", K::DECAPSULATE_SCRATCH_BYTES, |scratch| {
+                first.decapsulate_once_in(ciphertext, scratch)
+            });
         let results = [
-            Some(session.run_in("decapsulate_once_in", K::DECAPSULATE_SCRATCH_BYTES, |scratch| {
-                secret().decapsulate_once_in(ciphertext, scratch).unwrap()
-            })),
-            session.run_allocating("decapsulate_once", || secret().decapsulate_once(ciphertext)),
+            Some(in_scratch.unwrap()),
+            session.run_allocating("decapsulate_once", || second.decapsulate_once(ciphertext)),
         ];
         results.iter().flatten().for_each(|received| exchange.check(session, 0, received));
     }
@@ -152,12 +176,14 @@ pub fn decapsulate<K: Reusable>(
 ) {
     let (secret, prepared, bytes) = (&pairs[0].secret, &prepared[0], K::DECAPSULATE_SCRATCH_BYTES);
     for exchange @ Exchange { ciphertext, .. } in exchanges {
-        let stored = session.run_in("decapsulate_in", bytes, |scratch| {
-            secret.decapsulate_in(ciphertext, scratch).unwrap()
-        });
-        let ready = session.run_in("prepared decapsulate_in", bytes, |scratch| {
-            prepared.decapsulate_in(ciphertext, scratch).unwrap()
-        });
+        let stored = session
+            .run_in("decapsulate_in", bytes, |scratch| secret.decapsulate_in(ciphertext, scratch))
+            .unwrap();
+        let ready = session
+            .run_in("prepared decapsulate_in", bytes, |scratch| {
+                prepared.decapsulate_in(ciphertext, scratch)
+            })
+            .unwrap();
         let equal = session.run("ct_eq", || stored.ct_eq(&ready).unwrap_u8());
         assert_eq!(session.watcher.reveal(&[equal]), [1]);
 
@@ -178,39 +204,35 @@ pub fn decapsulate_batches<K: Reusable>(
     exchanges: &[Exchange<K>],
     length: usize,
 ) {
-    let lanes: Vec<_> = exchanges.iter().cycle().take(length).collect();
+    let lanes: Vec<_> = exchanges.iter().cycle().take(session.lanes.unwrap_or(length)).collect();
     let ciphertexts: Vec<_> = lanes.iter().map(|lane| lane.ciphertext.clone()).collect();
     let keys: Vec<_> = lanes.iter().map(|lane| &prepared[lane.recipient]).collect();
-    let filled = |fill: &mut dyn FnMut(&mut [SharedSecret]) -> Result<(), codekem::Error>| {
-        let mut secrets = vec![SharedSecret::default(); length];
-        fill(&mut secrets).map(|()| secrets).unwrap()
-    };
+    let secrets = &mut vec![SharedSecret::default(); lanes.len()];
+    let check =
+        |outcome: Option<Result<(), Error>>, secrets: &mut [SharedSecret], own_keys: bool| {
+            let Some(()) = outcome.map(Result::unwrap) else { return };
+            for (lane, received) in lanes.iter().zip(secrets) {
+                lane.check(session, if own_keys { lane.recipient } else { 0 }, &take(received));
+            }
+        };
 
-    let one_key = [
-        Some(session.run_in("decapsulate_batch_in", K::BATCH_SCRATCH_BYTES, |scratch| {
-            filled(&mut |secrets| prepared[0].decapsulate_batch_in(&ciphertexts, secrets, scratch))
-        })),
-        session.run_allocating("decapsulate_batch", || {
-            filled(&mut |secrets| prepared[0].decapsulate_batch(&ciphertexts, secrets))
-        }),
-    ];
-    for (lane, received) in one_key.iter().flatten().flat_map(|all| lanes.iter().zip(all)) {
-        lane.check(session, 0, received);
-    }
-
-    let own_keys = [
-        Some(session.run_in("decapsulate_batch_keys_in", K::BATCH_SCRATCH_BYTES, |scratch| {
-            filled(&mut |secrets| {
+    if session.lanes.is_none() {
+        let outcome = session.run_in("decapsulate_batch_in", K::BATCH_SCRATCH_BYTES, |scratch| {
+            prepared[0].decapsulate_batch_in(&ciphertexts, secrets, scratch)
+        });
+        check(Some(outcome), secrets, false);
+        let outcome =
+            session.run_in("decapsulate_batch_keys_in", K::BATCH_SCRATCH_BYTES, |scratch| {
                 PreparedKey::<K>::decapsulate_batch_keys_in(&keys, &ciphertexts, secrets, scratch)
-            })
-        })),
-        session.run_allocating("decapsulate_batch_keys", || {
-            filled(&mut |secrets| {
-                PreparedKey::<K>::decapsulate_batch_keys(&keys, &ciphertexts, secrets)
-            })
-        }),
-    ];
-    for (lane, received) in own_keys.iter().flatten().flat_map(|all| lanes.iter().zip(all)) {
-        lane.check(session, lane.recipient, received);
+            });
+        check(Some(outcome), secrets, true);
     }
+    let outcome = session.run_allocating("decapsulate_batch", || {
+        prepared[0].decapsulate_batch(&ciphertexts, secrets)
+    });
+    check(outcome, secrets, false);
+    let outcome = session.run_allocating("decapsulate_batch_keys", || {
+        PreparedKey::<K>::decapsulate_batch_keys(&keys, &ciphertexts, secrets)
+    });
+    check(outcome, secrets, true);
 }

@@ -4,58 +4,64 @@
 //! valid or invalid input can take the wrong path unnoticed.
 
 mod bike;
+mod by_name;
 mod cfs;
 mod families;
-mod formats;
 mod goppa;
+mod hazmat;
 mod kem;
 mod list_decoding;
 mod mcbits;
 mod native;
+mod noise;
 mod session;
+mod stream;
 
-use codekem::{Backend, Hybrid, Kem};
+use codekem::{Ciphertext, Hybrid, Kem, Scheme, Scratch, SecretKey, SharedSecret};
 
-use session::Session;
+pub use native::{Keys, print_keys};
+pub use noise::Noise;
+pub use session::{Session, Watcher};
 
-/// What a check does around the operations.
-pub trait Watcher: Sync {
-    /// Backends to watch beside this processor's own.
-    fn other_backends(&self) -> &[Backend] {
-        &[]
-    }
-
-    /// Runs one operation.
-    fn run(&self, _name: &str, operation: Box<dyn FnOnce() + Send + '_>) {
-        operation();
-    }
-
-    /// Learns that `bytes` are a secret input.
-    fn conceal(&self, _bytes: &mut [u8]) {}
-
-    /// Learns that `bytes` are a secret output, and returns a copy that may be compared.
-    fn reveal(&self, bytes: &[u8]) -> Vec<u8> {
-        bytes.to_vec()
-    }
+/// Something whose operations can be run: mostly a scheme.
+pub struct Subject {
+    pub family: &'static str,
+    pub name: &'static str,
+    /// Larger keys take longer.
+    pub secret_key_bytes: usize,
+    pub exercise: Box<dyn Fn(&Session)>,
+    pub decapsulate: Option<Decapsulate>,
 }
 
-struct Scheme {
-    family: &'static str,
-    name: &'static str,
-    secret_key_bytes: usize,
-    exercise: fn(&Session),
-}
+/// Imports a bare key and a bare ciphertext, and decapsulates.
+pub type Decapsulate = fn(&[u8], &[u8], &mut Scratch<'_>) -> SharedSecret;
 
-impl Scheme {
+impl Subject {
+    fn new(
+        family: &'static str,
+        name: &'static str,
+        exercise: impl Fn(&Session) + 'static,
+    ) -> Self {
+        Self { family, name, secret_key_bytes: 0, exercise: Box::new(exercise), decapsulate: None }
+    }
+
     fn of<K: Kem>(family: &'static str, exercise: fn(&Session)) -> Self {
-        Self { family, name: K::NAME, secret_key_bytes: K::SECRET_KEY_BYTES, exercise }
+        let decapsulate: Decapsulate = |secret, ciphertext, scratch| {
+            let secret = SecretKey::<K, _>::from_bytes(secret).unwrap();
+            secret
+                .decapsulate_once_in(&Ciphertext::from_bytes(ciphertext).unwrap(), scratch)
+                .unwrap()
+        };
+        let (secret_key_bytes, decapsulate) = (K::SECRET_KEY_BYTES, Some(decapsulate));
+        Self { secret_key_bytes, decapsulate, ..Self::new(family, K::NAME, exercise) }
     }
 }
 
-fn schemes() -> Vec<Scheme> {
+/// A family's subjects stand together.
+pub fn subjects() -> Vec<Subject> {
     macro_rules! table {
         ($($family:ident $scheme:ident,)*) => {
-            vec![$(Scheme::of::<codekem::$family::$scheme>(
+            vec![$(Subject::of::<codekem::$family::$scheme>(
                 stringify!($family),
                 families::$family::<codekem::$family::$scheme>,
             )),*]
@@ -64,11 +70,11 @@ fn schemes() -> Vec<Scheme> {
     // The hybrids are one piece of code, whose paths depend only on the scheme's family.
     macro_rules! hybrids {
         ($($exercise:ident $scheme:ty,)*) => {
-            [$(Scheme::of::<Hybrid<$scheme>>("hybrid", families::$exercise::<Hybrid<$scheme>>)),*]
+            [$(Subject::of::<Hybrid<$scheme>>("hybrid", families::$exercise::<Hybrid<$scheme>>)),*]
         };
     }
-    let mut schemes = codekem::with_schemes!(table);
-    schemes.extend(hybrids! {
+    let mut subjects = codekem::with_schemes!(table);
+    subjects.extend(hybrids! {
         hqc codekem::hqc::Hqc1V5_1,
         hqc codekem::hqc::Hqc3V5_1,
         reusable_hybrid codekem::mcbits::McBits2048_27,
@@ -78,31 +84,13 @@ fn schemes() -> Vec<Scheme> {
         one_time codekem::ouroboros::Ouroboros33997,
         one_time codekem::qcmdpc_mceliece::QcMdpc80_2,
     });
-    schemes.into_iter().chain(cfs::schemes()).chain(list_decoding::schemes()).collect()
-}
-
-/// Obeys the command line that all probes share: `schemes`, `backends`, `keys` with a scheme and an
-/// index, or a scheme, a backend and `thorough` or `brief`.
-pub fn serve(watcher: &'static dyn Watcher, arguments: &[&str]) {
-    let schemes = schemes();
-    let backends = || Backend::available().chain(watcher.other_backends().iter().copied());
-    match *arguments {
-        ["schemes"] => {
-            for Scheme { family, name, secret_key_bytes, .. } in schemes {
-                println!("{family} {name} {secret_key_bytes}");
-            }
+    for scheme in Scheme::all() {
+        if subjects.iter().all(|subject| subject.name != scheme.name()) {
+            let exercise = move |session: &Session| by_name::exchange(session, scheme);
+            subjects.push(Subject::new("by-name", scheme.name(), exercise));
         }
-        ["backends"] => backends().for_each(|backend| println!("{backend}")),
-        ["keys", scheme, index] => {
-            native::print_keys(scheme.parse().unwrap(), index.parse().unwrap())
-        }
-        [scheme, backend, depth @ ("thorough" | "brief")] => {
-            let scheme = schemes.iter().find(|s| s.name == scheme).expect("a scheme's name");
-            let backend = backends().find(|b| b.name() == backend).expect("a backend");
-            let session = Session::new(watcher, backend, depth == "thorough");
-            (scheme.exercise)(&session);
-            println!("{} operations", session.operations());
-        }
-        _ => panic!("expected `schemes`, `backends`, or a scheme, a backend and a depth"),
     }
+    subjects.extend(cfs::subjects().into_iter().chain(list_decoding::subjects()));
+    subjects.push(Subject::new("hazmat", "hazmat", hazmat::exercise));
+    subjects
 }

@@ -4,11 +4,11 @@ use codekem::Ciphertext;
 use codekem::mcbits::McBits4096_41;
 use codekem::mcbits::list_decoding::{ListDecoding, McBits256_4};
 
-use crate::{Scheme, Session};
+use crate::{Session, Subject};
 
 /// A name ends with the number of extra errors.
-pub fn schemes() -> [Scheme; 3] {
-    let of = |name, exercise| Scheme { family: "list", name, secret_key_bytes: 0, exercise };
+pub fn subjects() -> [Subject; 3] {
+    let of = |name, exercise: fn(&Session)| Subject::new("list", name, exercise);
     [
         of("list-256-4+1", |session| exercise::<McBits256_4>(session, 1)),
         of("list-256-4+2", |session| exercise::<McBits256_4>(session, 2)),

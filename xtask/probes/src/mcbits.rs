@@ -1,7 +1,7 @@
 //! The encryption of section 6 of McBits.
 
 use codekem::mcbits::McBits;
-use codekem::{Error, PreparedKey};
+use codekem::{Error, PreparedKey, Scratch};
 
 use crate::Session;
 use crate::kem::Pair;
@@ -10,8 +10,9 @@ use crate::kem::Pair;
 pub const BATCH: usize = 131;
 
 /// Long enough for the wide paths of Salsa20 and Poly1305, with a partial block at the end.
-const MESSAGE: [u8; 333] = [0x5a; 333];
+const MESSAGE_BYTES: usize = 333;
 
+type Verdict = Result<(), Error>;
 type Decrypted = Result<Vec<u8>, Error>;
 
 struct Letter {
@@ -24,7 +25,7 @@ impl Letter {
     fn check(&self, session: &Session, key: usize, result: &Decrypted) {
         let message = result.as_ref().ok().map(|message| session.watcher.reveal(message));
         let valid = !self.altered && key == self.recipient;
-        assert_eq!(message.as_deref(), valid.then_some(&MESSAGE[..]));
+        assert_eq!(message.as_deref(), valid.then(|| session.message(MESSAGE_BYTES)).as_deref());
     }
 }
 
@@ -42,7 +43,8 @@ fn encrypt<K: McBits>(session: &Session, pairs: &[Pair<K>]) -> Vec<Letter> {
         |bytes| bytes[K::OVERHEAD_BYTES] ^= 1,
         |bytes| bytes.truncate(K::OVERHEAD_BYTES - 1),
     ];
-    let (mut rng, message, mut letters) = (session.rng(), session.concealed(&MESSAGE), Vec::new());
+    let (mut rng, message, mut letters) =
+        (session.rng(), session.concealed(&session.message(MESSAGE_BYTES)), Vec::new());
     for (recipient, Pair { public, .. }) in pairs.iter().enumerate() {
         let honest = |bytes| Letter { recipient, bytes, altered: false };
         let made = session.run_allocating("encrypt", || K::encrypt(public, &mut rng, &message));
@@ -69,14 +71,18 @@ fn decrypt<K: McBits>(
     letters: &[Letter],
 ) {
     for letter @ Letter { bytes, .. } in letters {
+        let (first, second, room) =
+            (&mut bytes.clone(), &mut bytes.clone(), K::DECAPSULATE_SCRATCH_BYTES);
+        let in_place = [
+            session.run_in("decrypt_in", room, |scratch| K::decrypt_in(secret, first, scratch)),
+            session.run_in("decrypt_prepared_in", room, |scratch| {
+                K::decrypt_prepared_in(prepared, second, scratch)
+            }),
+        ];
+        let [stored, ready] = in_place.map(|result| Some(result.map(|message| message.to_vec())));
         let results = [
-            Some(session.run_in("decrypt_in", K::DECAPSULATE_SCRATCH_BYTES, |scratch| {
-                K::decrypt_in(secret, &mut bytes.clone(), scratch).map(|message| message.to_vec())
-            })),
-            Some(session.run_in("decrypt_prepared_in", K::DECAPSULATE_SCRATCH_BYTES, |scratch| {
-                K::decrypt_prepared_in(prepared, &mut bytes.clone(), scratch)
-                    .map(|message| message.to_vec())
-            })),
+            stored,
+            ready,
             session.run_allocating("decrypt", || K::decrypt(secret, bytes)),
             session.run_allocating("decrypt_prepared", || K::decrypt_prepared(prepared, bytes)),
         ];
@@ -86,26 +92,30 @@ fn decrypt<K: McBits>(
 
 fn decrypt_batches<K: McBits>(session: &Session, prepared: &[PreparedKey<K>], letters: &[Letter]) {
     type InPlace<'a> =
-        &'a mut dyn FnMut(&mut [Vec<u8>], &mut [Result<(), Error>]) -> Result<(), Error>;
+        &'a (dyn Sync + Fn(&mut [Vec<u8>], &mut [Verdict], &mut Scratch<'_>) -> Verdict);
 
-    let lanes: Vec<_> = letters.iter().cycle().take(BATCH).collect();
+    let lanes: Vec<_> = letters.iter().cycle().take(session.lanes.unwrap_or(BATCH)).collect();
     let ciphertexts: Vec<_> = lanes.iter().map(|lane| lane.bytes.clone()).collect();
     let keys: Vec<_> = lanes.iter().map(|lane| &prepared[lane.recipient]).collect();
-    let on_copies = |decrypt: InPlace<'_>| -> Vec<Decrypted> {
-        let (mut buffers, mut verdicts) = (ciphertexts.clone(), vec![Ok(()); BATCH]);
-        decrypt(&mut buffers, &mut verdicts).unwrap();
-        let results = verdicts.into_iter().zip(buffers);
-        results
-            .map(|(verdict, buffer)| verdict.map(|()| buffer[K::OVERHEAD_BYTES..].to_vec()))
-            .collect()
-    };
+    let on_copies =
+        |name: &str, decrypt: InPlace<'_>| {
+            session.lanes.is_none().then(|| {
+                let (mut buffers, mut verdicts) = (ciphertexts.clone(), vec![Ok(()); BATCH]);
+                let room = K::BATCH_SCRATCH_BYTES;
+                session
+                    .run_in(name, room, |scratch| decrypt(&mut buffers, &mut verdicts, scratch))
+                    .unwrap();
+                let results = verdicts.into_iter().zip(buffers);
+                Vec::from_iter(results.map(|(verdict, buffer)| {
+                    verdict.map(|()| buffer[K::OVERHEAD_BYTES..].to_vec())
+                }))
+            })
+        };
 
     let one_key = [
-        Some(session.run_in("decrypt_batch_in", K::BATCH_SCRATCH_BYTES, |scratch| {
-            on_copies(&mut |buffers, verdicts| {
-                K::decrypt_batch_in(&prepared[0], buffers, verdicts, scratch)
-            })
-        })),
+        on_copies("decrypt_batch_in", &|buffers, verdicts, scratch| {
+            K::decrypt_batch_in(&prepared[0], buffers, verdicts, scratch)
+        }),
         session.run_allocating("decrypt_batch", || K::decrypt_batch(&prepared[0], &ciphertexts)),
     ];
     for (lane, result) in one_key.iter().flatten().flat_map(|all| lanes.iter().zip(all)) {
@@ -113,11 +123,9 @@ fn decrypt_batches<K: McBits>(session: &Session, prepared: &[PreparedKey<K>], le
     }
 
     let own_keys = [
-        Some(session.run_in("decrypt_batch_keys_in", K::BATCH_SCRATCH_BYTES, |scratch| {
-            on_copies(&mut |buffers, verdicts| {
-                K::decrypt_batch_keys_in(&keys, buffers, verdicts, scratch)
-            })
-        })),
+        on_copies("decrypt_batch_keys_in", &|buffers, verdicts, scratch| {
+            K::decrypt_batch_keys_in(&keys, buffers, verdicts, scratch)
+        }),
         session.run_allocating("decrypt_batch_keys", || {
             K::decrypt_batch_keys(&keys, &ciphertexts).unwrap()
         }),

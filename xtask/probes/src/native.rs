@@ -5,9 +5,9 @@ use std::env;
 use std::io::{self, Write};
 use std::process::{Command, Stdio};
 
-use chacha20::ChaCha8Rng;
-use codekem::rand_core::{Rng, SeedableRng};
-use codekem::{Kem, Scheme};
+use codekem::Scheme;
+
+use crate::Noise;
 
 /// A seed, and the key pair that follows from it.
 pub struct Keys {
@@ -18,21 +18,21 @@ pub struct Keys {
 
 impl Keys {
     /// The same `index` always gives the same keys.
-    pub fn make<K: Kem>(index: u64) -> Self {
+    pub fn make(name: &str, index: u64) -> Self {
+        let scheme: Scheme = name.parse().unwrap();
         let program = env::var_os("KEY_MAKER").or(env::args_os().next()).expect("a program's name");
         let mut maker = Command::new(program);
-        maker.args(["keys", K::NAME, &index.to_string()]).stderr(Stdio::inherit());
+        maker.args(["keys", name, &index.to_string()]).stderr(Stdio::inherit());
         let mut seed = maker.output().expect("a probe can start itself").stdout;
-        let mut public = seed.split_off(K::SEED_BYTES);
-        let secret = public.split_off(K::PUBLIC_KEY_BYTES);
+        let mut public = seed.split_off(scheme.seed_bytes());
+        let secret = public.split_off(scheme.public_key_bytes());
         Self { seed, public, secret }
     }
 }
 
 /// The other end of [`Keys::make`].
 pub fn print_keys(scheme: Scheme, index: u64) {
-    let mut seed = vec![0; scheme.seed_bytes()];
-    ChaCha8Rng::seed_from_u64(!index).fill_bytes(&mut seed);
+    let seed = Noise(!index).bytes(scheme.seed_bytes());
     let (public, secret) = scheme.generate_from_seed(&seed).unwrap();
     io::stdout().write_all(&[&seed, public.as_bytes(), secret.expose_bytes()].concat()).unwrap();
 }

@@ -4,6 +4,7 @@
 mod figures;
 mod senders;
 
+use std::path::PathBuf;
 use std::process::Command;
 
 use crate::{Result, avr, process, toolchain};
@@ -30,7 +31,7 @@ pub fn check(arguments: &[String]) -> Result {
     let (mut record, mut faults) = (Record::read()?, Vec::new());
     for target in targets {
         let images =
-            process::file_stems(&format!("{PACKAGE}/src/bin"))?.iter().map(|name| run(target, name)).collect::<Result<Vec<_>>>()?;
+            image_names()?.iter().map(|name| run(target, name)).collect::<Result<Vec<_>>>()?;
         println!("\n{target}\n\n{}", figures::table(&images));
         if recording {
             record.replace(target, &images)?;
@@ -51,10 +52,11 @@ fn cargo(subcommand: &str, target: &str) -> Result<Command> {
 }
 
 /// Targets that need the same toolchain share one cargo, since several would wait for each other.
-fn build(targets: &[&str]) -> Result {
+pub fn build(targets: &[&str]) -> Result {
     let mut builds: Vec<Command> = Vec::new();
     for target in targets {
-        let own = cargo("build", target)?;
+        let mut own = cargo("build", target)?;
+        own.args(["--bins", "--examples"]);
         match builds.iter_mut().find(|build| build.get_program() == own.get_program()) {
             Some(shared) => _ = shared.args(["--target", target]),
             None => builds.push(own),
@@ -63,13 +65,21 @@ fn build(targets: &[&str]) -> Result {
     builds.iter_mut().try_for_each(process::run)
 }
 
+pub fn image_names() -> Result<Vec<String>> {
+    process::file_stems(&format!("{PACKAGE}/src/bin"))
+}
+
+pub fn folder(target: &str) -> PathBuf {
+    process::target_folder().join(target).join("release")
+}
+
 /// An image checks its own answers, and fails if one is wrong.
 fn run(target: &str, name: &str) -> Result<Image> {
     let output = process::capture(cargo("run", target)?.args(["--bin", name]))?;
     if !output.status.success() {
         return Err(crate::probe::failure(&format!("{name} on {target}"), &output));
     }
-    senders::check(name, &process::target_folder().join(target).join("release").join(name))?;
+    senders::check(name, &folder(target).join(name))?;
     // QEMU sends what the image prints to its standard error.
     Image::parse(name, &String::from_utf8(output.stderr)?)
 }

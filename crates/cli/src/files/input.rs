@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
+use std::time::SystemTime;
 
 use codekem::{Item, Zeroizing};
 
@@ -13,12 +14,35 @@ use crate::name::Name;
 pub struct Input {
     pub file: File,
     pub name: String,
+    as_opened: Option<State>,
+}
+
+/// The length of a regular file, and when it was last written.
+type State = (u64, Option<SystemTime>);
+
+fn state(file: &File) -> Option<State> {
+    let found = file.metadata().ok().filter(|found| found.is_file())?;
+    Some((found.len(), found.modified().ok()))
 }
 
 impl Input {
+    fn new(file: File, name: String) -> Self {
+        Self { as_opened: state(&file), file, name }
+    }
+
     /// The length, if this is a regular file.
     pub fn length(&self) -> Option<u64> {
-        self.file.metadata().ok().filter(|found| found.is_file()).map(|found| found.len())
+        self.as_opened.map(|(length, _)| length)
+    }
+
+    /// What is read while a file is being written may be a mixture that the file never held.
+    pub fn check_unchanged(&self) -> io::Result<()> {
+        match state(&self.file) == self.as_opened {
+            true => Ok(()),
+            false => Err(io::Error::other(
+                "the file changed while it was read; try again, or pipe it in",
+            )),
+        }
     }
 
     fn read_start(&mut self, limit: usize) -> io::Result<Zeroizing<Vec<u8>>> {
@@ -38,6 +62,7 @@ impl Input {
                 Err(error) => return Err(error),
             }
         }
+        self.check_unchanged()?;
         contents.truncate(filled);
         Ok(contents)
     }
@@ -48,14 +73,14 @@ impl Files {
         let name = path.display().to_string();
         let file = File::open(path).at(&name)?;
         self.claim(Identity::of_open(&file, Some(path)), &name, role)?;
-        Ok(Input { file, name })
+        Ok(Input::new(file, name))
     }
 
     pub fn standard_input(&mut self) -> Result<Input> {
         let name = "standard input".to_owned();
         let file = unbuffered(io::stdin()).at(&name)?;
         self.claim(Identity::of_open(&file, None), &name, "input")?;
-        Ok(Input { file, name })
+        Ok(Input::new(file, name))
     }
 
     /// The first `limit` bytes of a file, or all of a shorter one.

@@ -31,7 +31,7 @@ pub fn keygen(arguments: &Keygen) -> Result {
         public_file.put(public.to_key_file().as_bytes())?;
         secret_file.put(secret.to_key_file().as_bytes())?;
     }
-    commit([public_file, secret_file])?;
+    commit([secret_file, public_file])?;
     note(format_args!("{} is {}: {WHY_STUDY_ONLY}", C::NAME, C::STATUS));
     Ok(())
 }

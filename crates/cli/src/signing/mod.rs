@@ -107,7 +107,7 @@ fn hash(input: &Input) -> Result<Message<Cfs20_8>> {
     let bar = if shown { bytes_bar(input) } else { ProgressBar::hidden() };
     let outcome = hash_all(bar.wrap_read(&input.file));
     bar.finish_and_clear();
-    outcome.at(&input.name)
+    input.check_unchanged().and(outcome).at(&input.name)
 }
 
 fn hash_all(mut reader: impl Read) -> io::Result<Message<Cfs20_8>> {

@@ -2,9 +2,13 @@
 
 mod commands;
 mod dfr;
+#[cfg(target_os = "linux")]
+mod faults;
 mod files;
 mod forms;
 mod reuse;
+#[cfg(target_os = "linux")]
+mod scale;
 mod signing;
 #[cfg(unix)]
 mod unix;

@@ -102,37 +102,3 @@ fn endless_inputs_are_refused() {
     desk.refuses("keygen --seed-file /dev/zero --public a --secret b", 1, "this has more");
     desk.refuses("decrypt --secret sk -o out /dev/zero", 1, "header");
 }
-
-#[cfg(target_os = "linux")]
-#[test]
-fn a_full_device_is_an_error() {
-    let desk = Desk::with_keys();
-    let full = File::options().write(true).open("/dev/full").unwrap();
-    let output = desk.command("encrypt --public pk").stdout(full).output().unwrap();
-    assert_eq!(output.status.code(), Some(1));
-    assert!(text(&output.stderr).contains("standard output: No space left"));
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn memory_does_not_grow_with_the_input() {
-    use std::io::Write;
-
-    let desk = Desk::with_keys();
-    let mut encrypt = desk.spawn("encrypt --public pk");
-    let mut decrypt = desk.command("decrypt --secret sk -o /dev/null");
-    let decrypt = decrypt.stdin(encrypt.stdout.take().unwrap()).spawn().unwrap();
-    for _ in 0..32 {
-        encrypt.stdin.as_mut().unwrap().write_all(&vec![0; 1 << 20]).unwrap();
-    }
-    for (peak, child) in [encrypt, decrypt].map(|child| (peak_kib(child.id()), child)) {
-        assert!(peak < 16 << 10, "{peak} KiB");
-        assert!(child.wait_with_output().unwrap().status.success());
-    }
-
-    fn peak_kib(process: u32) -> u32 {
-        let status = fs::read_to_string(format!("/proc/{process}/status")).unwrap();
-        let line = status.lines().find(|line| line.starts_with("VmHWM:")).unwrap();
-        line.split_whitespace().nth(1).unwrap().parse().unwrap()
-    }
-}

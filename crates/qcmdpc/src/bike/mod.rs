@@ -59,13 +59,15 @@ macro_rules! levels {
                 Self::LEVEL.check_padding(Item::PublicKey, public)
             }
 
-            #[inline(never)]
             fn raw_check_secret_key(secret: &[u8]) -> Result<(), Error> {
                 // Parsing takes no scratch, so this one product works on the stack.
-                let mut memory = [0; Arena::SLACK + Self::LEVEL.check_room()];
-                Arena::with(&mut memory, |arena| {
-                    stack::wipe_after(|| Self::LEVEL.on(Backend::detect()).check_secret_key(secret, arena))
-                })
+                const ROOM: usize = Arena::SLACK + $set::LEVEL.check_room();
+                #[inline(never)]
+                fn check(secret: &[u8]) -> Result<(), Error> {
+                    let level = $set::LEVEL.on(Backend::detect());
+                    Arena::with(&mut [0; ROOM], |arena| level.check_secret_key(secret, arena))
+                }
+                stack::wipe_bytes_after::<{ ROOM + stack::OPERATION_BYTES }, _>(|| check(secret))
             }
 
             fn raw_check_ciphertext(ciphertext: &[u8]) -> Result<(), Error> {

@@ -49,6 +49,8 @@ extern "C" fn fault() -> ! {
 pub struct Cost {
     pub instructions: u32,
     pub stack: usize,
+    /// The bytes of that stack which were left holding anything but zeros.
+    pub residue: usize,
 }
 
 impl Cost {
@@ -87,6 +89,11 @@ fn measure_call(operation: &mut dyn FnMut()) -> Cost {
         if word == bottom {
             fail("the stack overflowed");
         }
-        Cost { instructions, stack: top.addr() - word.addr() }
+        let (stack, mut residue) = (top.addr() - word.addr(), 0);
+        while word < top {
+            residue += if let 0 | PAINT = word.read_volatile() { 0 } else { 4 };
+            word = word.add(1);
+        }
+        Cost { instructions, stack, residue }
     }
 }

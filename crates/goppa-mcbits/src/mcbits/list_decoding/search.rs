@@ -47,17 +47,15 @@ impl<const M: usize> Kernel for Search<'_, M> {
         let [received, with_last, with_both] = [(); 3].map(|()| arena.take(2 * t));
         syndrome_sums(goppa, permutation, syndrome, received);
         frame!(W, {
-            let positions_below =
-                |end: usize, word: usize| W::lanes_below(end.saturating_sub(word * LANES));
             for (word, lanes) in in_support.iter_mut().enumerate() {
-                *lanes = positions_below(n, word);
+                *lanes = positions_below::<W>(n, word);
             }
             benes::unpermute(in_support, trapdoor.control);
 
             // The last position of a guess runs through the lanes.
             let mut count = 0u32;
             for word in 0..n.div_ceil(LANES) {
-                let (last, lanes) = (support(permutation[word]), positions_below(n, word));
+                let (last, lanes) = (support(permutation[word]), positions_below::<W>(n, word));
                 with_last.copy_from_slice(received);
                 add_errors(goppa, &last, lanes, with_last);
                 if extra == 1 {
@@ -68,7 +66,7 @@ impl<const M: usize> Kernel for Search<'_, M> {
                 for position in 0..n.min((word + 1) * LANES) - 1 {
                     let value = sliced::lane(&permutation[position / LANES], position % LANES);
                     let first = support(sliced::splat(value));
-                    let lanes = lanes & !positions_below(position + 1, word);
+                    let lanes = lanes & !positions_below::<W>(position + 1, word);
                     with_both.copy_from_slice(with_last);
                     add_errors(goppa, &first, lanes, with_both);
                     let hit = lanes & hits(with_both, &[&first, &last], in_support, arena.scope());
@@ -76,7 +74,8 @@ impl<const M: usize> Kernel for Search<'_, M> {
                     // Every one but the first is the last position of some hit.
                     found[word] |= hit;
                     let own = position / LANES;
-                    let lane = positions_below(position + 1, own) ^ positions_below(position, own);
+                    let lane = positions_below::<W>(position + 1, own)
+                        ^ positions_below::<W>(position, own);
                     found[own] |= lane & W::splat_mask(!hit.is_zero());
                 }
             }
@@ -88,6 +87,12 @@ impl<const M: usize> Kernel for Search<'_, M> {
             unique
         })
     }
+}
+
+/// The lanes of a word whose positions are below `end`.
+#[inline(always)]
+fn positions_below<W: Word>(end: usize, word: usize) -> W {
+    W::lanes_below(end.saturating_sub(word * LANES))
 }
 
 /// The lanes whose power sums are those of t errors in the support, none of them at a guess.

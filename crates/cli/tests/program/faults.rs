@@ -1,0 +1,190 @@
+//! Full disks, kills and inputs that change. No key is lost, and an output's name never holds a part.
+
+use std::fs::{self, File};
+use std::io::{Read, Write};
+use std::os::unix::fs::FileExt;
+use std::process::{Command, Output};
+
+use crate::{Desk, SCHEME, message, text};
+
+const PROGRAM: &str = env!("CARGO_BIN_EXE_codekem");
+/// Three chunks and a part.
+const LENGTH: usize = 200_000;
+
+/// With the keys `pk` and `sk`, a `seed`, a `plain` message, the same `sealed`, and an `old` file.
+fn desk() -> Desk {
+    let desk = Desk::with_keys();
+    desk.write("seed", message(32));
+    desk.write("plain", message(LENGTH));
+    desk.write("old", "precious");
+    desk.ok("encrypt --public pk -o sealed plain");
+    desk
+}
+
+/// Each command line that writes files, and their names.
+fn writers() -> [(String, &'static [&'static str]); 6] {
+    let keygen = format!("keygen --scheme {SCHEME} --seed-file seed");
+    [
+        (format!("{keygen} --public new.pk --secret new.sk"), &["new.pk", "new.sk"]),
+        (format!("{keygen} --public pk --secret sk --force"), &["pk", "sk"]),
+        ("convert --to raw -o old --force sk".into(), &["old"]),
+        ("encrypt --public pk -o old --force plain".into(), &["old"]),
+        ("decrypt --secret sk -o new sealed".into(), &["new"]),
+        ("decrypt --secret sk -o old --force sealed".into(), &["old"]),
+    ]
+}
+
+/// Runs the program on the desk by way of another, whose arguments come first.
+fn through(desk: &Desk, outer: &[&str], line: &str) -> Output {
+    let mut command = Command::new(outer[0]);
+    command.args(&outer[1..]).args(line.split(' ')).current_dir(&desk.0).output().unwrap()
+}
+
+#[test]
+fn a_disk_without_room_changes_no_file() {
+    let desk = desk();
+    let before = desk.snapshot();
+    for (line, _) in writers() {
+        // Past this limit a write fails, and unless it is ignored a signal comes too.
+        for trap in ["trap '' XFSZ", ":"] {
+            let script = format!(r#"{trap}; ulimit -f 1; exec "$0" "$@""#);
+            let output = through(&desk, &["sh", "-c", &script, PROGRAM], &line);
+            assert!(!output.status.success(), "{line}");
+            assert!(trap == ":" || text(&output.stderr).contains("File too large"), "{line}");
+            assert!(desk.snapshot() == before, "{line} changed the directory");
+        }
+    }
+}
+
+#[test]
+fn a_full_device_is_an_error() {
+    let desk = desk();
+    let before = desk.snapshot();
+    for line in [
+        "encrypt --public pk",
+        "decrypt --secret sk sealed",
+        "encapsulate --public pk --ciphertext ct",
+    ] {
+        let full = File::options().write(true).open("/dev/full").unwrap();
+        let output = desk.command(line).stdout(full).output().unwrap();
+        assert_eq!(output.status.code(), Some(1));
+        assert!(text(&output.stderr).contains("standard output: No space left"));
+    }
+    assert!(desk.snapshot() == before);
+}
+
+#[test]
+fn a_kill_while_writing_leaves_the_output_as_it_was() {
+    let desk = desk();
+    desk.write("plain", message(4 << 20));
+    let sealed = desk.ok("encrypt --public pk plain").stdout;
+    for name in ["new", "old"] {
+        let mut child = desk.spawn(&format!("decrypt --secret sk -o {name} --force"));
+        // More than a pipe holds, so plaintext has been written.
+        child.stdin.as_mut().unwrap().write_all(&sealed[..3 << 20]).unwrap();
+        child.kill().unwrap();
+        child.wait().unwrap();
+        assert!(!desk.path("new").exists() && desk.read("old") == b"precious");
+    }
+}
+
+#[test]
+fn an_input_that_changes_while_it_is_read_is_refused() {
+    let changes: [fn(&File); 3] = [
+        |file| file.set_len(1 << 20).unwrap(),
+        |file| file.set_len(5 << 20).unwrap(),
+        |file| file.write_all_at(b"new", 3 << 20).unwrap(),
+    ];
+    let desk = desk();
+    for change in changes {
+        desk.write("plain", message(4 << 20));
+        desk.ok("encrypt --public pk -o sealed --force plain");
+        for (line, input) in
+            [("decrypt --secret sk sealed", "sealed"), ("encrypt --public pk plain", "plain")]
+        {
+            let file = File::options().write(true).open(desk.path(input)).unwrap();
+            // A coarse clock could give the change the time of the writing.
+            file.set_modified(std::time::UNIX_EPOCH).unwrap();
+            let mut child = desk.spawn(line);
+            // It has begun, and cannot get far until its output is read.
+            child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+            change(&file);
+            let output = child.wait_with_output().unwrap();
+            assert_eq!(output.status.code(), Some(1), "{line}");
+            match input {
+                "plain" => assert!(text(&output.stderr).contains("changed while it was read")),
+                _ => assert!(message(4 << 20)[1..].starts_with(&output.stdout)),
+            }
+        }
+    }
+}
+
+/// Strikes each call of each kind in turn, and returns how many it struck and what went wrong.
+fn strike_every_call(program: &str, line: &str, outputs: &[&str]) -> (usize, Vec<String>) {
+    const CALLS: [&str; 9] =
+        ["openat", "read", "write", "fsync", "linkat", "rename", "renameat", "renameat2", "unlink"];
+    let (desk, logs) = (desk(), Desk::new());
+    let (before, log) = (desk.snapshot(), logs.path("log").display().to_string());
+    let contents = |name: &&str| fs::read(desk.path(name)).ok();
+    let old = Vec::from_iter(outputs.iter().map(contents));
+    assert!(through(&desk, &[program], line).status.success());
+    let new = Vec::from_iter(outputs.iter().map(contents));
+    // Encryption gives other bytes each time.
+    let is_new = |index: usize, found: &Option<Vec<u8>>| match (line.starts_with("encrypt"), found)
+    {
+        (true, Some(sealed)) => desk.pipe("decrypt --secret sk", sealed).status.success(),
+        _ => *found == new[index],
+    };
+
+    let (mut struck, mut wrong) = (0, Vec::new());
+    for (call, fault) in
+        CALLS.into_iter().flat_map(|call| [(call, "signal=KILL"), (call, "error=ENOSPC")])
+    {
+        for nth in 1.. {
+            desk.snapshot().iter().for_each(|(path, _)| fs::remove_file(path).unwrap());
+            before
+                .iter()
+                .for_each(|(path, bytes)| fs::write(path, bytes.as_ref().unwrap()).unwrap());
+            let inject = format!("inject={call}:{fault}:when={nth}");
+            let status =
+                through(&desk, &["strace", "-o", &log, "-e", &inject, program], line).status;
+            if !["(INJECTED)", "killed by SIGKILL"]
+                .iter()
+                .any(|sign| text(&logs.read("log")).contains(sign))
+            {
+                break;
+            }
+            struck += 1;
+
+            let (found, after) = (Vec::from_iter(outputs.iter().map(contents)), desk.snapshot());
+            let renewed =
+                Vec::from_iter(found.iter().enumerate().map(|(i, found)| is_new(i, found)));
+            let is_somewhere =
+                |bytes: &Option<Vec<u8>>| after.iter().any(|(_, held)| held == bytes);
+            let holds = match (status.code(), &renewed[..]) {
+                (Some(0), _) => !renewed.contains(&false),
+                (Some(101), _) => false,
+                (Some(_), _) => after == before,
+                // Between a pair's renames, the new secret key is in place and an old one is still there.
+                (None, [false, true]) => {
+                    found[0] == old[0] && (old[1].is_none() || is_somewhere(&old[1]))
+                }
+                (None, _) => found == old || !renewed.contains(&false),
+            };
+            wrong.extend((!holds).then(|| format!("{line}: {inject}: {status}")));
+        }
+    }
+    (struck, wrong)
+}
+
+#[test]
+#[ignore = "needs strace: cargo xtask faults"]
+fn a_fault_in_any_system_call_leaves_whole_files() {
+    let (_, wrong) = strike_every_call("dd", "if=plain of=old bs=64K", &["old"]);
+    assert!(!wrong.is_empty(), "the control, which writes in place, was not caught");
+    for (line, outputs) in writers() {
+        let (struck, wrong) = strike_every_call(PROGRAM, &line, outputs);
+        println!("{struck} faults: {line}");
+        assert!(struck > 20 && wrong.is_empty(), "{wrong:#?}");
+    }
+}
