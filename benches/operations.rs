@@ -221,7 +221,12 @@ fn mceliece<K: McEliece>(criterion: &mut Criterion) {
     suite.add("encapsulate-streaming", 1, K::ENCAPSULATE_SCRATCH_BYTES, |bencher, scratch| {
         let (public, mut buffer) = (pair.0.as_bytes(), vec![0; K::CIPHERTEXT_BYTES]);
         bencher.iter(|| {
-            let mut encapsulation = Encapsulation::<K>::new_in(&mut rng, scratch).unwrap();
+            let mut encapsulation = Encapsulation::<K>::new_in(
+                &mut rng,
+                vec![0; K::ENCAPSULATION_STATE_BYTES],
+                scratch,
+            )
+            .unwrap();
             public.chunks(4096).for_each(|chunk| encapsulation.update(chunk).unwrap());
             encapsulation.finish_in(&mut buffer).unwrap().1
         });

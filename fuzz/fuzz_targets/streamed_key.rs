@@ -33,7 +33,12 @@ fn mceliece<K: McEliece>(input: &Input) {
         .map(|(ciphertext, secret)| (ciphertext, *secret.expose_bytes()));
 
     input.setting.with_scratch_for::<K, _>(|scratch| {
-        let mut encapsulation = Encapsulation::<K>::new_in(&mut rng(input.seed), scratch).unwrap();
+        let mut encapsulation = Encapsulation::<K>::new_in(
+            &mut rng(input.seed),
+            vec![0; K::ENCAPSULATION_STATE_BYTES],
+            scratch,
+        )
+        .unwrap();
         let (mut rest, mut refused) = (&key[..], false);
         for length in input.lengths.iter().map(|&length| length.into()).chain([usize::MAX]) {
             let chunk = rest.split_off(..length.min(rest.len())).unwrap();

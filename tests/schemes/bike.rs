@@ -221,14 +221,17 @@ fn damage_to_a_secret_key_is_refused<K: Bike>() {
         }
     }
 
-    // With h = 1 and h₁ = h₀, a repeated position leaves the weight as the only fault.
-    let twins = |positions: &[usize]| {
-        let list = Vec::from_iter(positions.iter().flat_map(|&p| (p as u32).to_le_bytes()));
-        let [sparse, one] = [positions, &[0]].map(|ones| reference::bits::with_ones(r, ones));
-        [&list, &list, &sparse, &sparse, &one, &key[sigma..]].concat()
+    // With h = 1, the key is consistent if h₁ is the sum of the terms that h₀'s support lists.
+    let with_supports = |supports: [Vec<usize>; 2]| {
+        let lists = supports.concat().into_iter().flat_map(|p| (p as u32).to_le_bytes());
+        let elements =
+            [&supports[0], &supports[1], &vec![0]].map(|ones| reference::bits::with_ones(r, ones));
+        parsed([&Vec::from_iter(lists), &elements.concat(), &key[sigma..]].concat())
     };
-    assert_eq!(parsed(twins(&Vec::from_iter(0..d))), Ok(()));
-    assert_eq!(parsed(twins(&Vec::from_iter((0..d - 1).chain([0])))), Err(Error::InconsistentKey));
+    assert_eq!(with_supports([(0..d).collect(), (0..d).collect()]), Ok(()));
+    // A repeated term cancels, and leaves the weights as the only fault.
+    let light = [(0..d - 1).chain([0]).collect(), (1..d - 1).chain([1, 1]).collect()];
+    assert_eq!(with_supports(light), Err(Error::InconsistentKey));
 }
 
 fn exactly_the_padding_bits_are_refused<K: Bike>() {

@@ -1,6 +1,8 @@
 //! Hybrids against `docs/hybrids.md`, built here from the scheme alone and from X25519.
 
-use codekem::{AnySecretKey, Ciphertext, Error, Item, Kem, KeyFileError, PublicKey, Scheme};
+use codekem::{
+    AnySecretKey, Ciphertext, Error, Item, Kem, KeyFileError, PublicKey, Scheme, SecretKey,
+};
 use test_support::bytes::{flipped, from_hex, hex};
 use test_support::hashes::{sha3_256, shake256_of_length};
 use x25519_dalek::{X25519_BASEPOINT_BYTES, x25519};
@@ -145,6 +147,15 @@ fn both_halves_are_checked() {
     let read = |bare: &[u8]| AnySecretKey::from_key_file(bare, Some(Scheme::of::<McBits>())).err();
     let secret = secret.expose_bytes();
     assert_eq!(read(secret), None);
+    // Either half alone may have been wiped.
+    let own = secret.len() - 64;
+    for (half, error) in
+        [(0..own, Error::InconsistentKey), (own..own + 32, Error::Wiped(Item::SecretKey))]
+    {
+        let mut bytes = secret.to_vec();
+        bytes[half].fill(0);
+        assert_eq!(SecretKey::<McBits>::from_bytes(bytes).err(), Some(error));
+    }
     for from_end in [1, 40, 65] {
         let refusal = read(&flipped(secret, secret.len() - from_end, 1));
         assert_eq!(refusal, Some(KeyFileError::Key(Error::InconsistentKey)));

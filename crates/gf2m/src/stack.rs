@@ -69,5 +69,5 @@ fn below<R>(body: impl FnOnce() -> R) -> R {
 
 #[inline(never)]
 fn overwrite<const BYTES: usize>() {
-    zeroize::optimization_barrier(&mut [0u8; BYTES]);
+    crate::wipe(&mut [0; BYTES]);
 }

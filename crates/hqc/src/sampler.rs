@@ -24,16 +24,17 @@ impl Set {
         let n = self.ring.bits() as u32;
         let limit = n * (self.reciprocal >> 16);
         debug_assert_eq!(limit, CANDIDATES - CANDIDATES % n);
-        let random = arena.take::<[u8; 3]>(self.key_weight);
+        let random = arena.take::<u8>(3 * self.key_weight);
         let list = arena.take_zeroed::<Block>(self.key_weight.div_ceil(8));
 
         let mut count = 0;
         while count < self.key_weight {
             // Only as many as are missing: the stream's next reader must get the rest.
-            read(random[count..].as_flattened_mut());
-            let positions = &mut bytemuck::cast_slice_mut(list)[count..];
-            for (position, &[a, b, c]) in positions.iter_mut().zip(&random[count..]) {
-                let candidate = u32::from_le_bytes([a, b, c, 0]);
+            read(&mut random[3 * count..]);
+            let positions = &mut bytemuck::cast_slice_mut(list)[..self.key_weight];
+            for (i, position) in positions.iter_mut().enumerate().skip(count) {
+                let bytes = &random[3 * i..][..3];
+                let candidate = u32::from_le_bytes([bytes[0], bytes[1], bytes[2], 0]);
                 let too_large = (limit - 1).wrapping_sub(candidate) & 1 << 31;
                 *position = self.reduce(candidate) | too_large;
             }

@@ -106,6 +106,8 @@ pub enum Item {
     Seed,
     /// The memory behind a [`Scratch`](crate::Scratch).
     Scratch,
+    /// The buffer for an encapsulation in progress.
+    State,
     /// The header of a [`stream`](crate::stream), or the buffer for one.
     Header,
     /// A chunk of a [`stream`](crate::stream), with its tag.
@@ -175,6 +177,7 @@ impl fmt::Display for Item {
             Self::Signature => "signature",
             Self::Seed => "seed",
             Self::Scratch => "scratch",
+            Self::State => "state",
             Self::Header => "header",
             Self::Chunk => "chunk",
             Self::BitString => "bit string",

@@ -6,8 +6,7 @@
 use gf2m::{Arena, Backend, Mask};
 use rand_core::TryCryptoRng;
 
-pub use crate::storage::Owned;
-use crate::storage::Wiping;
+pub use crate::storage::{Owned, Wiping};
 use crate::{Ciphertext, Error, Item, Kem, PublicKey, SecretKey, SecretStorage, SharedSecret};
 
 /// Fills a buffer with random bytes.

@@ -53,7 +53,8 @@ impl SecretStorage for Vec<u8> {
 }
 
 /// Storage that is wiped when dropped.
-pub(crate) struct Wiping<B: SecretStorage>(pub B);
+#[expect(missing_debug_implementations, reason = "it holds secrets")]
+pub struct Wiping<B: SecretStorage>(pub B);
 
 impl<B: SecretStorage> Drop for Wiping<B> {
     fn drop(&mut self) {

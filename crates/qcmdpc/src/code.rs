@@ -1,7 +1,7 @@
 //! Quasi-cyclic codes with a sparse parity check H = (h₀ | h₁ | …), each block a ring element.
 
 use gf2m::ring::Ring;
-use gf2m::{Arena, Backend, Block};
+use gf2m::{Arena, Backend, Block, pieces};
 
 use crate::counters::MAX_COLUMN_WEIGHT;
 
@@ -60,8 +60,8 @@ impl ParityCheck<'_> {
     /// `syndrome += Σ wordᵢ·hᵢ`, in the ring's `dot_room`.
     pub fn add_syndrome(&self, syndrome: &mut [Block], word: &[Block], mut arena: Arena<'_>) {
         let ring = &self.code.ring;
-        let pairs = word.chunks_exact(2 * ring.words());
-        for (pair, prepared) in pairs.zip(self.prepared.chunks_exact(ring.prepared_pair_words())) {
+        let pairs = pieces(word, 2 * ring.words());
+        for (pair, prepared) in pairs.zip(pieces(self.prepared, ring.prepared_pair_words())) {
             ring.dot_add(syndrome, pair, prepared, arena.scope());
         }
     }

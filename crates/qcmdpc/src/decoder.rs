@@ -135,7 +135,7 @@ impl Kernel for Choose<'_, '_> {
         let Decoder { key, syndrome, error, flips, black, gray, arena, .. } = self.decoder;
         let words = key.code.ring.words();
         let mut counters = Counters::<W>::new(&key.code.ring, syndrome, &mut arena.scope());
-        for (block, support) in key.supports.chunks_exact(key.code.column_weight).enumerate() {
+        for (block, support) in gf2m::pieces(key.supports, key.code.column_weight).enumerate() {
             let [flips, black, gray] =
                 [&mut **flips, black, gray].map(|word| &mut word[block * words..][..words]);
             counters.count(support);

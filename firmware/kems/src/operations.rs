@@ -5,9 +5,7 @@
 use core::hint::black_box;
 
 use codekem::mceliece::{Encapsulation, McEliece};
-use codekem::{
-    Ciphertext, Error, PublicKey, Reusable, Scratch, SecretKey, with_stack_wiped,
-};
+use codekem::{Ciphertext, Error, PublicKey, Reusable, Scratch, SecretKey, with_stack_wiped};
 
 use crate::board::{fail, measure};
 use crate::known::{Known, Replay};
@@ -62,12 +60,17 @@ pub fn encapsulate<K: Known>(ciphertext: &mut [u8], memory: &mut [u8]) {
     cost.print("encapsulate", memory.len());
 }
 
-/// Encapsulates to a key that is never in memory as a whole. The state counts as stack.
-pub fn encapsulate_streamed<K: Known + McEliece>(ciphertext: &mut [u8], memory: &mut [u8]) {
+/// Encapsulates to a key that is never in memory as a whole. The state counts as scratch.
+pub fn encapsulate_streamed<K: Known + McEliece>(
+    ciphertext: &mut [u8],
+    state: &mut [u8],
+    memory: &mut [u8],
+) {
     let mut packet = [0; PACKET_BYTES];
     let (shared, cost) = measure(|| {
         let scratch = &mut Scratch::new(memory);
-        let mut encapsulation = Encapsulation::<K>::new_in(&mut Replay(K::random()), scratch)?;
+        let mut encapsulation =
+            Encapsulation::<K, _>::new_in(&mut Replay(K::random()), &mut *state, scratch)?;
         for arriving in K::public().chunks(PACKET_BYTES) {
             let packet = &mut packet[..arriving.len()];
             packet.copy_from_slice(arriving);
@@ -76,7 +79,7 @@ pub fn encapsulate_streamed<K: Known + McEliece>(ciphertext: &mut [u8], memory: 
         encapsulation.finish_in(&mut *ciphertext).map(|(_, shared)| shared)
     });
     check!(*succeeded(shared).expose_bytes() == K::SHARED_SECRET && ciphertext == K::ciphertext());
-    cost.print("encapsulate", memory.len());
+    cost.print("encapsulate", state.len() + memory.len());
 }
 
 pub fn decapsulate<K: Known + Reusable>(memory: &mut [u8]) {

@@ -1,6 +1,6 @@
 //! Sizes, padding, and the lengths that point to another version.
 
-use codekem::mceliece::{Encapsulation, McEliece};
+use codekem::mceliece::McEliece;
 use codekem::{Ciphertext, Error, Item, Kem, PublicKey, SecretKey};
 use test_support::bytes::flipped;
 
@@ -29,7 +29,7 @@ fn memory_stays_within_its_limits<K: McEliece>() {
         ("the scratch of key generation", K::GENERATE_SCRATCH_BYTES, 1 << 20),
         ("the scratch of a decapsulation", K::DECAPSULATE_SCRATCH_BYTES, 64 << 10),
         ("a prepared key", K::PREPARED_KEY_BYTES, 1 << 20),
-        ("an encapsulation in progress", size_of::<Encapsulation<K>>(), 2200),
+        ("an encapsulation in progress", K::ENCAPSULATION_STATE_BYTES, 2 << 10),
     ] {
         assert!(bytes <= limit, "{what} takes {bytes} bytes");
     }

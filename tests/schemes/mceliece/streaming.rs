@@ -1,8 +1,8 @@
 //! Encapsulation to a key that arrives in chunks.
 
 use codekem::mceliece::{Encapsulation, McEliece};
-use codekem::{Error, Item};
-use test_support::bytes::flipped;
+use codekem::{Error, Item, Scratch};
+use test_support::bytes::{all_zero, flipped};
 
 use super::Size;
 use crate::fixtures::{
@@ -26,13 +26,15 @@ pub fn in_chunks<K: McEliece>(
     rng: &mut Generator<'_>,
     chunks: &mut dyn Iterator<Item = &[u8]>,
 ) -> Result<(Vec<u8>, Vec<u8>), Error> {
+    let mut state = setting.buffer(K::ENCAPSULATION_STATE_BYTES);
     let mut encapsulation = setting.with_scratch(K::ENCAPSULATE_SCRATCH_BYTES, |scratch| {
-        Encapsulation::<K>::new_in(rng, scratch)
+        Encapsulation::<K, _>::new_in(rng, state.as_mut(), scratch)
     })?;
     for chunk in chunks {
         encapsulation.update(chunk)?;
     }
     let (ciphertext, secret) = encapsulation.finish_in(vec![0xff; K::CIPHERTEXT_BYTES])?;
+    assert!(all_zero(state.as_ref()));
     Ok((ciphertext.into_bytes(), secret.expose_bytes().to_vec()))
 }
 
@@ -110,7 +112,18 @@ fn misuse_is_refused<K: McEliece>() {
     assert_eq!(failure(Generator::failing()), Some(Error::GeneratorFailed));
     assert_eq!(failure(Generator::stuck(0)), Some(Error::GeneratorStuck));
     refuses_short_scratch(K::ENCAPSULATE_SCRATCH_BYTES, &mut |scratch| {
-        refusal(Encapsulation::<K>::new_in(&mut Generator::seeded(21), scratch))
+        refusal(Encapsulation::<K>::new_in(
+            &mut Generator::seeded(21),
+            vec![0; K::ENCAPSULATION_STATE_BYTES],
+            scratch,
+        ))
+    });
+    refuses_other_lengths("state", K::ENCAPSULATION_STATE_BYTES, &|state| {
+        refusal(Encapsulation::<K>::new_in(
+            &mut Generator::seeded(21),
+            state,
+            &mut Scratch::new(&mut []),
+        ))
     });
     refuses_other_lengths("ciphertext", K::CIPHERTEXT_BYTES, &|output| {
         let mut encapsulation = begin::<K>();

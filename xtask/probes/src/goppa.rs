@@ -49,7 +49,7 @@ pub fn encapsulate_in_chunks<K: McEliece>(session: &Session, Pair { public, secr
     let mut rng = session.rng();
     let begun = [
         Some(session.run_in("Encapsulation::new_in", K::ENCAPSULATE_SCRATCH_BYTES, |scratch| {
-            Encapsulation::<K>::new_in(&mut rng, scratch)
+            Encapsulation::<K>::new_in(&mut rng, vec![0; K::ENCAPSULATION_STATE_BYTES], scratch)
         })),
         session.run_allocating("Encapsulation::new", || Encapsulation::new(&mut rng)),
     ];

@@ -12,7 +12,7 @@ pub struct Scan {
     pub divisions: Vec<Division>,
     /// The functions that call one of `core::arch`, other than to ask for the processor's features.
     pub callers_of_intrinsics: BTreeSet<String>,
-    /// The routines of the compiler's library, other than those that move memory.
+    /// The routines of the compiler's library that it calls, other than those that move memory.
     pub routines: BTreeSet<String>,
 }
 
@@ -37,9 +37,9 @@ impl Scan {
             {
                 // Arm's labels for code and data within a function start with a dollar sign.
                 function = if name.starts_with('$') { function } else { name };
-                if name.starts_with("__") && !name.starts_with("__aeabi_mem") {
-                    scan.routines.insert(name.to_owned());
-                }
+            } else if let Some((_, name)) = line.split_once(" <__") {
+                let name = name.split(['>', '+']).next().unwrap_or(name);
+                scan.routines.extend((!name.starts_with("aeabi_mem")).then(|| format!("__{name}")));
             } else if line.contains("core_arch")
                 && !line.contains("cpuid")
                 && !line.contains("xgetbv")

@@ -81,7 +81,7 @@ impl Ring {
         if self.backend.is_narrow() {
             let b = arena.take::<Block>(self.words());
             let zipped: &[[[u64; 2]; 2]] = bytemuck::cast_slice(prepared);
-            for (side, a) in pair.chunks_exact(self.words()).enumerate() {
+            for (side, a) in crate::pieces(pair, self.words()).enumerate() {
                 for (digit, both) in bytemuck::cast_slice_mut(b).iter_mut().zip(zipped) {
                     *digit = both[side];
                 }

@@ -4,7 +4,7 @@ use core::fmt;
 use core::marker::PhantomData;
 
 use bytemuck::Zeroable;
-use codekem_core::implement::Owned;
+use codekem_core::implement::{Owned, Wiping};
 use codekem_core::{Error, Item, Scratch, SecretStorage};
 use gf2m::stack;
 use zeroize::ZeroizeOnDrop;
@@ -75,7 +75,7 @@ impl<C: Cfs, B> fmt::Debug for VerifyingKey<C, B> {
 ///
 /// It wipes its storage when dropped, unless that is a shared borrow.
 pub struct SigningKey<C, B: SecretStorage = Owned> {
-    bytes: B,
+    bytes: Wiping<B>,
     set: PhantomData<C>,
 }
 
@@ -90,19 +90,19 @@ impl<C: Cfs, B: SecretStorage> SigningKey<C, B> {
     }
 
     pub(super) fn trusted(bytes: B) -> Self {
-        Self { bytes, set: PhantomData }
+        Self { bytes: Wiping(bytes), set: PhantomData }
     }
 
     pub(super) fn bytes_mut(&mut self) -> &mut [u8]
     where
         B: AsMut<[u8]>,
     {
-        self.bytes.as_mut()
+        self.bytes.0.as_mut()
     }
 
     /// The bare encoding.
     pub fn expose_bytes(&self) -> &[u8] {
-        self.bytes.as_ref()
+        self.bytes.0.as_ref()
     }
 
     /// Signs. A key gives the same signature each time that it is asked for the same message.
@@ -129,13 +129,7 @@ impl<C: Cfs, B: SecretStorage> SigningKey<C, B> {
 
 impl<C, B: SecretStorage + Clone> Clone for SigningKey<C, B> {
     fn clone(&self) -> Self {
-        Self { bytes: self.bytes.clone(), set: PhantomData }
-    }
-}
-
-impl<C, B: SecretStorage> Drop for SigningKey<C, B> {
-    fn drop(&mut self) {
-        self.bytes.wipe();
+        Self { bytes: Wiping(self.bytes.0.clone()), set: PhantomData }
     }
 }
 

@@ -6,8 +6,9 @@
 mod family;
 mod streaming;
 
-use codekem_core::Item;
 use codekem_core::implement::Random;
+use codekem_core::{Item, SharedSecret};
+use gf2m::{Arena, Backend};
 
 use family::{CONFIRMATION_BYTES, McElieceFamily};
 pub use streaming::{Encapsulation, McEliece};
@@ -65,21 +66,23 @@ macro_rules! parameter_sets {
             }
         }
 
-        impl McEliece for $set {}
+        impl McEliece for $set {
+            const ENCAPSULATION_STATE_BYTES: usize = Self::SCHEME.state_bytes();
+        }
 
         impl RawMcEliece for $set {
             fn raw_begin(
-                progress: &mut Progress, random: Random<'_>, arena: gf2m::Arena<'_>,
+                state: &mut [u8], random: Random<'_>, backend: Backend, arena: Arena<'_>,
             ) -> Result<(), codekem_core::Error> {
-                Self::SCHEME.begin(progress, random, arena)
+                Self::SCHEME.begin(state, random, backend, arena)
             }
 
-            fn raw_update(progress: &mut Progress, chunk: &[u8]) {
-                Self::SCHEME.update(progress, chunk);
+            fn raw_update(state: &mut [u8], progress: &mut Progress, chunk: &[u8], backend: Backend) {
+                Self::SCHEME.update(state, progress, chunk, backend);
             }
 
-            fn raw_finish(progress: &Progress, ciphertext: &mut [u8]) -> codekem_core::SharedSecret {
-                Self::SCHEME.finish(progress, ciphertext)
+            fn raw_finish(state: &mut [u8], ciphertext: &mut [u8], backend: Backend) -> SharedSecret {
+                Self::SCHEME.finish(state, ciphertext, backend)
             }
         }
     };

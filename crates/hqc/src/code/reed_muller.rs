@@ -29,7 +29,7 @@ impl ReedMuller {
             for bit in rolled::<W>(7) {
                 coordinates[bit] = W::lanes_with(bit) ^ W::splat_bit(self.flip as u32, bit);
             }
-            for (&byte, block) in bytes.iter().zip(sum.chunks_exact_mut(self.block_bytes())) {
+            for (&byte, block) in bytes.iter().zip(gf2m::pieces_mut(sum, self.block_bytes())) {
                 let mut values = W::ZERO;
                 for bit in rolled::<W>(8) {
                     values ^= coordinates[bit] & W::splat_bit(byte.into(), bit);
