@@ -1,5 +1,5 @@
-//! Tells the linker where xtask found libmceliece, and gives PQClean our generator in place of a
-//! system call.
+//! Tells the linker where xtask found libmceliece, gives PQClean our generator in place of a system
+//! call, and passes liboqs's questions about the processor through us.
 
 fn main() {
     println!("cargo::rerun-if-env-changed=LIBMCELIECE_DIR");
@@ -7,4 +7,5 @@ fn main() {
         println!("cargo::rustc-link-search=native={folder}");
     }
     println!("cargo::rustc-link-arg=-Wl,--wrap=PQCRYPTO_RUST_randombytes");
+    println!("cargo::rustc-link-arg=-Wl,--wrap=OQS_CPU_has_extension");
 }

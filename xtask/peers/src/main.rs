@@ -8,6 +8,7 @@ mod hashes;
 mod hqc;
 mod interop;
 mod ours;
+mod pq_mceliece;
 mod race;
 mod signatures;
 mod table;

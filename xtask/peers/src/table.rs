@@ -14,7 +14,7 @@ use sha2::{Sha256, Sha384};
 
 use crate::c::{self, Peer};
 use crate::race::{self, Contender, Statistic};
-use crate::{Filters, hashes, hqc, ours, signatures, theirs, trials, x25519};
+use crate::{Filters, hashes, hqc, ours, pq_mceliece, signatures, theirs, trials, x25519};
 
 /// A way to make a contender, called only if its row is chosen.
 type Entrant = Box<dyn FnOnce() -> Contender>;
@@ -27,12 +27,13 @@ struct Row {
     statistic: Statistic,
     /// How many times as fast as that peer ours should be.
     target: Option<f64>,
+    withholds_avx512: bool,
 }
 
 impl Row {
     fn new(name: String, ours: fn() -> Contender, target: impl Into<Option<f64>>) -> Self {
         let (peers, statistic) = (Vec::new(), Statistic::LowestDecile);
-        Self { name, ours, peers, statistic, target: target.into() }
+        Self { name, ours, peers, statistic, target: target.into(), withholds_avx512: false }
     }
 
     fn of<K: Kem>(operation: &str, ours: fn() -> Contender, target: f64) -> Self {
@@ -50,7 +51,12 @@ impl Row {
         peers.fold(self, |row, peer| row.against(peer.library, move || operation(peer)))
     }
 
+    fn peer_on_avx2(self) -> Self {
+        Self { name: format!("{}, peer on AVX2", self.name), withholds_avx512: true, ..self }
+    }
+
     fn print(self) {
+        c::withhold_avx512(self.withholds_avx512);
         let (names, peers): (Vec<_>, Vec<_>) = self.peers.into_iter().unzip();
         let peers = peers.into_iter().map(|peer| peer()).collect();
         let outcome = race::run((self.ours)(), peers, self.statistic);
@@ -63,7 +69,7 @@ impl Row {
             None => Default::default(),
         };
         println!(
-            "{:<42}{ours:>11.2}{peer:>11.2}{ratio:>8.2}{target:>8}  {verdict:<6}  {}, {}",
+            "{:<46}{ours:>11.2}{peer:>11.2}{ratio:>8.2}{target:>8}  {verdict:<6}  {}, {}",
             self.name, names[outcome.fastest], outcome.method
         );
     }
@@ -74,9 +80,9 @@ fn hqc<K: Reusable, P: HqcParams>() -> Vec<Row> {
         Row::of::<K>(name, ours, target).against("hqc-kem", theirs)
     };
     vec![
-        row("keygen", ours::keygen::<K>, hqc::keygen::<P>, 9.0),
-        row("encapsulate", ours::encapsulate::<K>, hqc::encapsulate::<P>, 9.0),
-        row("decapsulate-prepared", ours::prepared::<K>, hqc::decapsulate::<P>, 7.5),
+        row("keygen", ours::keygen::<K>, hqc::keygen::<P>, 10.0),
+        row("encapsulate", ours::encapsulate::<K>, hqc::encapsulate::<P>, 11.0),
+        row("decapsulate-prepared", ours::prepared::<K>, hqc::decapsulate::<P>, 10.0),
     ]
 }
 
@@ -102,7 +108,7 @@ fn mcbits() -> Vec<Row> {
     let keygen = Row::of::<K>("keygen", ours::keygen::<K>, 1.0)
         .against("libmceliece 348864", move || theirs::keygen(libmceliece.unwrap()));
     vec![
-        row("decapsulate-batch", ours::batch::<K>, 20.0),
+        row("decapsulate-batch", ours::batch::<K>, 30.0),
         row("decapsulate-batch-keys", ours::batch_keys::<K>, 10.0),
         row("decapsulate-prepared", ours::prepared::<K>, 5.0),
         row("decapsulate-batch portable", ours::portable_batch::<K>, 3.5),
@@ -112,23 +118,33 @@ fn mcbits() -> Vec<Row> {
 
 fn mceliece<K: Reusable>() -> Vec<Row> {
     let row = |name, ours, theirs, target| Row::of::<K>(name, ours, target).against_c::<K>(theirs);
+    const RUST: &str = "pq-mceliece";
     vec![
-        row("keygen", ours::keygen::<K>, theirs::keygen, 2.0),
-        row("encapsulate", ours::encapsulate::<K>, theirs::encapsulate, 1.1),
-        row("decapsulate", ours::parsed::<K>, theirs::decapsulate, 1.4),
-        row("decapsulate-prepared", ours::prepared::<K>, theirs::decapsulate, 2.0),
-        row("decapsulate-batch", ours::batch::<K>, theirs::decapsulate, 5.0),
+        row("keygen", ours::keygen::<K>, theirs::keygen, 3.0)
+            .against(RUST, pq_mceliece::keygen::<K>),
+        row("encapsulate", ours::encapsulate::<K>, theirs::encapsulate, 1.5)
+            .against(RUST, pq_mceliece::encapsulate::<K>),
+        row("decapsulate", ours::parsed::<K>, theirs::decapsulate, 1.7)
+            .against(RUST, pq_mceliece::decapsulate::<K>),
+        row("decapsulate-prepared", ours::prepared::<K>, theirs::decapsulate, 2.5),
+        row("decapsulate-batch", ours::batch::<K>, theirs::decapsulate, 7.0),
+        Row::of::<K>("decapsulate portable", ours::portable_parsed::<K>, 1.0)
+            .against(RUST, pq_mceliece::decapsulate::<K>),
     ]
 }
 
 fn bike<K: Reusable>() -> Vec<Row> {
     let row = |name, ours, theirs, target| Row::of::<K>(name, ours, target).against_c::<K>(theirs);
-    vec![
-        row("keygen", ours::keygen::<K>, theirs::keygen, 2.0),
-        row("encapsulate", ours::encapsulate::<K>, theirs::encapsulate, 1.6),
-        row("decapsulate", ours::parsed::<K>, theirs::decapsulate, 2.5),
-        row("decapsulate portable", ours::portable_parsed::<K>, theirs::decapsulate, 1.0 / 3.0),
-    ]
+    let rows = || {
+        [
+            row("keygen", ours::keygen::<K>, theirs::keygen, 2.5),
+            row("encapsulate", ours::encapsulate::<K>, theirs::encapsulate, 2.0),
+            row("decapsulate", ours::parsed::<K>, theirs::decapsulate, 3.5),
+        ]
+    };
+    let portable =
+        row("decapsulate portable", ours::portable_parsed::<K>, theirs::decapsulate, 1.0 / 3.0);
+    rows().into_iter().chain(rows().into_iter().chain([portable]).map(Row::peer_on_avx2)).collect()
 }
 
 fn cfs_and_list_decoding() -> Vec<Row> {
@@ -183,7 +199,7 @@ pub fn run(filters: &Filters) -> Result<(), String> {
         Backend::detect()
     );
     println!(
-        "{:<42}{:>11}{:>11}{:>8}{:>8}{:8}  fastest peer, statistic",
+        "{:<46}{:>11}{:>11}{:>8}{:>8}{:8}  fastest peer, statistic",
         "row", "ours", "peer", "ratio", "target", ""
     );
     rows.into_iter().for_each(Row::print);

@@ -1,17 +1,34 @@
 //! BIKE from liboqs, which asks on each call which code this processor can run.
 
 use std::ffi::{c_int, c_uint};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{Peer, Sizes, peer, random};
 
 /// From `OQS_CPU_EXT`.
 const AVX2: c_uint = 4;
+const AVX512: c_uint = 5;
 const PCLMULQDQ: c_uint = 8;
 
 unsafe extern "C" {
     fn OQS_init();
+    #[link_name = "__real_OQS_CPU_has_extension"]
     fn OQS_CPU_has_extension(extension: c_uint) -> c_int;
     fn OQS_randombytes_custom_algorithm(fill: unsafe extern "C" fn(*mut u8, usize));
+}
+
+static WITHHELD: AtomicBool = AtomicBool::new(false);
+
+/// Makes liboqs run as it does on a processor that has only AVX2, or stops that.
+pub fn withhold_avx512(withheld: bool) {
+    WITHHELD.store(withheld, Ordering::Relaxed);
+}
+
+#[unsafe(export_name = "__wrap_OQS_CPU_has_extension")]
+extern "C" fn has_extension(extension: c_uint) -> c_int {
+    let withheld = extension == AVX512 && WITHHELD.load(Ordering::Relaxed);
+    // SAFETY: this is the call that liboqs meant to make.
+    if withheld { 0 } else { unsafe { OQS_CPU_has_extension(extension) } }
 }
 
 macro_rules! level {

@@ -10,6 +10,7 @@ use std::ffi::c_int;
 #[cfg(feature = "build-c")]
 use {oqs_sys as _, pqcrypto_classicmceliece as _};
 
+pub use liboqs::withhold_avx512;
 pub use random::requests as random_requests;
 
 pub type Secret = [u8; 32];
