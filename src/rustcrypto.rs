@@ -49,7 +49,8 @@ pub struct EncapsulationKey<K>(pub PublicKey<K>);
 
 /// A prepared secret key, with its public key. Its encoding is the 32-byte seed of both.
 pub struct DecapsulationKey<K> {
-    seed: Zeroizing<[u8; 32]>,
+    /// On the heap, so that moving the key leaves no copy.
+    seed: Zeroizing<Vec<u8>>,
     prepared: PreparedKey<K>,
     public: EncapsulationKey<K>,
 }
@@ -147,10 +148,11 @@ where
 }
 
 impl<K: Reusable> DecapsulationKey<K> {
-    fn from_seed(seed: Zeroizing<[u8; 32]>) -> Result<Self, Error> {
-        check_not_wiped(Item::Seed, &*seed)?;
-        let (public, secret) = K::generate_from_seed(&*seed)?;
-        Ok(Self { seed, prepared: secret.prepare(), public: EncapsulationKey(public) })
+    fn from_seed(seed: &[u8]) -> Result<Self, Error> {
+        check_not_wiped(Item::Seed, seed)?;
+        let (public, secret) = K::generate_from_seed(seed)?;
+        let (seed, public) = (Zeroizing::new(seed.to_vec()), EncapsulationKey(public));
+        Ok(Self { seed, prepared: secret.prepare(), public })
     }
 
     fn open(&self, ciphertext: &[u8]) -> Result<SharedKey, Error> {
@@ -162,7 +164,7 @@ impl<K: Reusable> Generate for DecapsulationKey<K> {
     fn try_generate_from_rng<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, R::Error> {
         let mut seed = Zeroizing::new([0; 32]);
         rng.try_fill_bytes(&mut *seed)?;
-        Ok(check_not_stuck(&*seed).and_then(|()| Self::from_seed(seed)).expect(STUCK))
+        Ok(check_not_stuck(&*seed).and_then(|()| Self::from_seed(&*seed)).expect(STUCK))
     }
 }
 
@@ -172,13 +174,13 @@ impl<K> KeySizeUser for DecapsulationKey<K> {
 
 impl<K: Reusable> TryKeyInit for DecapsulationKey<K> {
     fn new(seed: &Key<Self>) -> Result<Self, InvalidKey> {
-        Self::from_seed(Zeroizing::new(seed.0)).map_err(|_| InvalidKey)
+        Self::from_seed(seed).map_err(|_| InvalidKey)
     }
 }
 
 impl<K> KeyExport for DecapsulationKey<K> {
     fn to_bytes(&self) -> Key<Self> {
-        array(&*self.seed)
+        array(&self.seed)
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use arbitrary::Arbitrary;
 use codekem::cfs::signature::{Signer, Verifier};
-use codekem::cfs::{Cfs, Cfs12_6, Cfs20_8, KeyFile, Signature, VerifyingKey};
+use codekem::cfs::{Cfs, Cfs12_6, Cfs20_8, KeyFile, Signature, SigningKey, VerifyingKey};
 use codekem::{Error, Item};
 use codekem_fuzz::{Edit, edited, rng};
 
@@ -19,6 +19,7 @@ struct Input {
     signature: Vec<Edit>,
     /// For the small set only.
     key_file: Vec<Edit>,
+    secret_key: Vec<Edit>,
 }
 
 type Signed<C> = (VerifyingKey<C>, Signature<C>);
@@ -58,6 +59,19 @@ fn check_key_file(edits: &[Edit]) {
     }
 }
 
+/// Bare or in its file, it has a checksum, so no edit gives another key.
+fn check_secret_key(edits: &[Edit]) {
+    static KEY: LazyLock<SigningKey<Cfs12_6>> =
+        LazyLock::new(|| Cfs12_6::generate(&mut rng(0)).unwrap().1);
+    for intact in [KEY.expose_bytes(), KEY.to_key_file().as_bytes()] {
+        let file = edited(intact, edits);
+        match SigningKey::<Cfs12_6>::from_key_file(&file) {
+            Ok(key) => assert!(key.expose_bytes() == KEY.expose_bytes()),
+            Err(_) => assert!(file != intact),
+        }
+    }
+}
+
 /// Keys are made before the first input, whose time and coverage they would otherwise count towards.
 fn make_keys() {
     LazyLock::force(&SMALL);
@@ -71,5 +85,8 @@ libfuzzer_sys::fuzz_target!(init: make_keys(), |input: Input| {
     check(&SMALL, &input);
     if !input.key_file.is_empty() {
         check_key_file(&input.key_file);
+    }
+    if !input.secret_key.is_empty() {
+        check_secret_key(&input.secret_key);
     }
 });

@@ -14,11 +14,12 @@ mod options;
 mod probe;
 mod process;
 mod scale;
+mod speed;
 mod stack;
 mod toolchain;
 mod wiping;
 
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
@@ -31,13 +32,14 @@ usage: cargo xtask TASK [FILTER]...
                   and --level
   stack           run every operation in a small thread
   fuzz            run each fuzz target, for five minutes or for --seconds N
-  mutants         remove each security guard in turn, and see a test fail
+  mutants         remove each security guard in turn, and see a test fail; --dry-run only finds them
   faults          kill the program, or fail its system call, at each point of its writing
   scale           measure batches of 100,000 and a stream of 10 GiB
   firmware        run the firmware on emulated microcontrollers, and compare its figures with
                   the recorded ones, which --record replaces; a filter is part of a target
   cross           run known answers on other processors, under emulators
-  peers           time codekem against other libraries
+  peers           time codekem against other libraries; --record does so three times, and
+                  rewrites the manual's table and the chart
   interop         exchange keys and secrets with other libraries
   lint-java       compile the partner that `interop` runs in Bouncy Castle
   age             encrypt and decrypt with the real age, through the plugin
@@ -56,12 +58,16 @@ fn main() -> ExitCode {
         Some(("wiping", arguments)) => wiping::check(arguments),
         Some(("firmware", arguments)) => firmware::check(arguments),
         Some(("cross", filters)) => cross::check(filters),
-        Some(("peers", filters)) => peers("time", filters),
-        Some(("interop", filters)) => peers("interop", filters),
+        Some(("peers", [flag])) if flag == "--record" => speed::record(|| peers("time", &[])),
+        Some(("peers", filters)) => peers("time", filters).and_then(|mut it| process::run(&mut it)),
+        Some(("interop", filters)) => {
+            peers("interop", filters).and_then(|mut it| process::run(&mut it))
+        }
         Some(("lint-java", [])) => bouncy_castle::class_path().map(drop),
         Some(("age", [])) => process::run_ignored_tests("real_age", ""),
         Some(("faults", [])) => process::run_ignored_tests("program", "a_fault_in_any"),
         Some(("scale", filters)) => scale::check(filters),
+        Some(("mutants", [flag])) if flag == "--dry-run" => mutants::check_list(),
         Some(("mutants", filters)) => mutants::check(filters),
         Some(("install-check", [])) => install::check(),
         Some(("hdl", options)) => hdl::check(options),
@@ -79,7 +85,7 @@ fn main() -> ExitCode {
     }
 }
 
-fn peers(task: &str, filters: &[String]) -> Result {
+fn peers(task: &str, filters: &[String]) -> Result<Command> {
     let mut cargo = process::cargo("run");
     cargo
         .args(["--release", "--package", "peers", "--features", "build-c", "--", task])
@@ -87,5 +93,6 @@ fn peers(task: &str, filters: &[String]) -> Result {
     if task == "interop" {
         cargo.env("CLASSPATH", bouncy_castle::class_path()?);
     }
-    process::run(cargo.env(libmceliece::VARIABLE, libmceliece::folder()?))
+    cargo.env(libmceliece::VARIABLE, libmceliece::folder()?);
+    Ok(cargo)
 }

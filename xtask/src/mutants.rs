@@ -40,8 +40,21 @@ fn guards() -> Result<Vec<Guard>> {
     GUARDS.split("\n\n").filter(|block| !block.starts_with('#')).map(parse).collect()
 }
 
+/// The quick part: the list has kept up with the source.
+pub fn check_list() -> Result {
+    for Guard { name, file, expression, .. } in guards()? {
+        if !fs::read_to_string(process::root().join(file))
+            .is_ok_and(|text| text.contains(expression))
+        {
+            return Err(format!("{name}: {file} no longer has `{expression}`").into());
+        }
+    }
+    Ok(())
+}
+
 pub fn check(filters: &[String]) -> Result {
     let (mut guards, copy) = (guards()?, process::target_folder().join("mutants"));
+    check_list()?;
     write_copy(&guards, &copy)?;
     let build = [
         "test",
@@ -109,9 +122,6 @@ fn write_copy(guards: &[Guard], copy: &Path) -> Result {
             guards.iter().filter(|guard| guard.file == file)
         {
             let text = String::from_utf8(contents)?;
-            if !text.contains(expression) {
-                return Err(format!("{name}: {file} no longer has `{expression}`").into());
-            }
             let switched = format!(
                 "(if gf2m::is_removed({name:?}) {{ {replacement} }} else {{ {expression} }})"
             );

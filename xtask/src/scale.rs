@@ -9,6 +9,7 @@ pub fn check(filters: &[String]) -> Result {
     let probe = Probe::at_level("3")?;
     let backends = &probe::backends(probe.command())?[..1];
     let subjects = probe.subjects(filters, |subject| subject.is_first && subject.is_kem)?;
+    let mut measured = 0;
     for run in Run::each(&subjects, backends) {
         let [small, large] = LANES.map(|lanes| {
             process::read(
@@ -18,6 +19,7 @@ pub fn check(filters: &[String]) -> Result {
         for ((name, seconds, bytes), (_, more_seconds, more_bytes)) in
             batches(&small?).zip(batches(&large?))
         {
+            measured += 1;
             let (scheme, ratio) = (&run.subject.name, more_seconds / seconds);
             println!(
                 "{scheme:<18} {name:<23} {more_seconds:5.2} s, {ratio:4.1} times as long; {bytes} and {more_bytes} bytes"
@@ -26,6 +28,9 @@ pub fn check(filters: &[String]) -> Result {
                 return Err("the working memory grows with the batch".into());
             }
         }
+    }
+    if measured == 0 {
+        return Err("no batch was measured".into());
     }
     if filters.is_empty() { process::run_ignored_tests("program", "ten_gibibytes") } else { Ok(()) }
 }

@@ -181,7 +181,8 @@ fn a_bad_lane_spoils_only_itself<K: McBits>() {
                 }
             }
 
-            if length <= 65 {
+            // These forms work through 256 at a time.
+            if length <= 65 || length == 257 {
                 let results = match mixed {
                     false => K::decrypt_batch(key, &ciphertexts),
                     true => K::decrypt_batch_keys(&keys, &ciphertexts).unwrap(),

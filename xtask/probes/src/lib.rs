@@ -14,13 +14,15 @@ mod list_decoding;
 mod mcbits;
 mod native;
 mod noise;
+mod opener;
 mod session;
 mod stream;
 
-use codekem::{Ciphertext, Hybrid, Kem, Scheme, Scratch, SecretKey, SharedSecret};
+use codekem::{Hybrid, Kem, Scheme};
 
 pub use native::{Keys, print_keys};
 pub use noise::Noise;
+pub use opener::{MakeOpener, Opener};
 pub use session::{Session, Watcher};
 
 /// Something whose operations can be run: mostly a scheme.
@@ -30,11 +32,8 @@ pub struct Subject {
     /// Larger keys take longer.
     pub secret_key_bytes: usize,
     pub exercise: Box<dyn Fn(&Session)>,
-    pub decapsulate: Option<Decapsulate>,
+    pub opener: Option<MakeOpener>,
 }
-
-/// Imports a bare key and a bare ciphertext, and decapsulates.
-pub type Decapsulate = fn(&[u8], &[u8], &mut Scratch<'_>) -> SharedSecret;
 
 impl Subject {
     fn new(
@@ -42,35 +41,42 @@ impl Subject {
         name: &'static str,
         exercise: impl Fn(&Session) + 'static,
     ) -> Self {
-        Self { family, name, secret_key_bytes: 0, exercise: Box::new(exercise), decapsulate: None }
+        Self { family, name, secret_key_bytes: 0, exercise: Box::new(exercise), opener: None }
     }
 
-    fn of<K: Kem>(family: &'static str, exercise: fn(&Session)) -> Self {
-        let decapsulate: Decapsulate = |secret, ciphertext, scratch| {
-            let secret = SecretKey::<K, _>::from_bytes(secret).unwrap();
-            secret
-                .decapsulate_once_in(&Ciphertext::from_bytes(ciphertext).unwrap(), scratch)
-                .unwrap()
-        };
-        let (secret_key_bytes, decapsulate) = (K::SECRET_KEY_BYTES, Some(decapsulate));
-        Self { secret_key_bytes, decapsulate, ..Self::new(family, K::NAME, exercise) }
+    fn of<K: Kem>(family: &'static str, exercise: fn(&Session), opener: MakeOpener) -> Self {
+        let (secret_key_bytes, opener) = (K::SECRET_KEY_BYTES, Some(opener));
+        Self { secret_key_bytes, opener, ..Self::new(family, K::NAME, exercise) }
     }
 }
 
 /// A family's subjects stand together.
 pub fn subjects() -> Vec<Subject> {
+    macro_rules! opener {
+        (hqc $scheme:ty) => {
+            opener::prepared::<$scheme>
+        };
+        ($other:ident $scheme:ty) => {
+            opener::stored::<$scheme>
+        };
+    }
     macro_rules! table {
         ($($family:ident $scheme:ident,)*) => {
             vec![$(Subject::of::<codekem::$family::$scheme>(
                 stringify!($family),
                 families::$family::<codekem::$family::$scheme>,
+                opener!($family codekem::$family::$scheme),
             )),*]
         };
     }
     // The hybrids are one piece of code, whose paths depend only on the scheme's family.
     macro_rules! hybrids {
         ($($exercise:ident $scheme:ty,)*) => {
-            [$(Subject::of::<Hybrid<$scheme>>("hybrid", families::$exercise::<Hybrid<$scheme>>)),*]
+            [$(Subject::of::<Hybrid<$scheme>>(
+                "hybrid",
+                families::$exercise::<Hybrid<$scheme>>,
+                opener!($exercise Hybrid<$scheme>),
+            )),*]
         };
     }
     let mut subjects = codekem::with_schemes!(table);

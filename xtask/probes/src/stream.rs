@@ -1,7 +1,8 @@
 //! The chunked stream format, in place.
 
-use codekem::Reusable;
 use codekem::stream::{CHUNK_BYTES, Opener, Sealer, TAG_BYTES, header_bytes};
+use codekem::{Ciphertext, Reusable};
+use sha2::{Digest, Sha256};
 
 use crate::Session;
 use crate::kem::Pair;
@@ -22,11 +23,16 @@ pub fn seal_and_open<K: Reusable>(session: &Session, Pair { public, secret }: &P
         })
         .unwrap();
     session.watcher.publish(&header);
+    // The watcher should know the two secrets that never leave the library.
+    let kem_ciphertext = header.len() - K::CIPHERTEXT_BYTES;
+    let shared = secret.decapsulate(&Ciphertext::from_bytes(&header[kem_ciphertext..]).unwrap());
+    let preimage =
+        [b"codekem stream\0", &header[..], &session.watcher.reveal(shared.expose_bytes())];
+    session.concealed(&Sha256::digest(preimage.concat()));
     session.run("seal", || sealer.seal(&mut full).unwrap());
     session.run("seal_last", || sealer.seal_last(&mut last).unwrap());
 
     // Each case: the part and the byte to alter, and how many chunks still open.
-    let kem_ciphertext = header.len() - K::CIPHERTEXT_BYTES;
     let cases = [(None, 2), (Some((0, kem_ciphertext)), 0), (Some((1, 0)), 0), (Some((2, 0)), 1)];
     for (altered, authentic) in cases {
         let mut parts = [header.clone(), full.clone(), last.clone()];

@@ -13,7 +13,10 @@ use crate::probe::{self, Probe, Run};
 use crate::{Result, process};
 
 /// The quotients and remainders at each division that ran, by its index.
-type Results = BTreeMap<usize, BTreeSet<(u64, u64)>>;
+type Results = BTreeMap<usize, Vec<(u64, u64)>>;
+
+/// A breakpoint is dropped after this many stops, each of which costs microseconds.
+const MOST_STOPS: usize = 2000;
 
 /// In a symbol, these mark our crates, and the adapters of `core` that take our closures.
 const OURS: [&str; 6] = ["gf2m", "goppa_mcbits", "qcmdpc", "codekem", "watchers", "_ZN4core"];
@@ -54,8 +57,10 @@ pub fn trace(
         };
         let ((first, output), (second, other_output)) = (with("secrets=0")?, with("secrets=1")?);
         reached.lock().expect("nothing panics under the lock").extend(first.keys());
-        let differing =
-            first.keys().chain(second.keys()).filter(|index| first.get(index) != second.get(index));
+        let differing = first
+            .keys()
+            .chain(second.keys())
+            .filter(|index| !agree(first.get(index), second.get(index)));
         let differing = BTreeSet::from_iter(differing.map(|&index| &divisions[index].function));
         let passed = differing.len() == usize::from(run.planted)
             && differing.iter().all(|name| name.contains("divide_vartime"));
@@ -72,6 +77,17 @@ pub fn trace(
     Ok(Coverage::of(&runs))
 }
 
+/// Retries may repeat a division more often in one run. Then only the values count, and not their order.
+fn agree(first: Option<&Vec<(u64, u64)>>, second: Option<&Vec<(u64, u64)>>) -> bool {
+    first.zip(second).is_some_and(|(first, second)| {
+        if first.len() == second.len() && first.len() < MOST_STOPS {
+            first == second
+        } else {
+            BTreeSet::from_iter(first) == BTreeSet::from_iter(second)
+        }
+    })
+}
+
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod tracer {
     use std::fs::{self, File};
@@ -86,8 +102,6 @@ mod tracer {
 
     use super::*;
 
-    /// A breakpoint is dropped after this many stops, each of which costs microseconds.
-    const MOST_STOPS: usize = 2000;
     const BREAKPOINT: [u8; 1] = [0xcc];
 
     pub fn run(mut command: Command, divisions: &[Division]) -> Result<(Results, Output)> {
@@ -128,7 +142,7 @@ mod tracer {
             waitpid(pid, None)?;
 
             let after = ptrace::getregs(pid)?;
-            results.entry(*index).or_default().insert(
+            results.entry(*index).or_default().push(
                 match divisions[*index].mnemonic.chars().last() {
                     Some('b') => (after.rax & 0xffff, 0),
                     Some('w') => (after.rax & 0xffff, after.rdx & 0xffff),

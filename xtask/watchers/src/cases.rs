@@ -1,7 +1,7 @@
 //! Decapsulations whose cost can be compared: any key and ciphertext, always at the same addresses.
 
 use codekem::{AnyPublicKey, Backend, Scheme, Scratch, SharedSecret};
-use probes::{Decapsulate, Keys, Noise, Subject};
+use probes::{Keys, MakeOpener, Noise, Opener, Subject};
 
 /// More than any decapsulation needs.
 const SCRATCH_BYTES: usize = 1 << 20;
@@ -15,11 +15,11 @@ pub struct Cases {
     usable: Vec<u8>,
     /// A hybrid's point stays as it is, since some are refused.
     kept_bytes: usize,
-    key: Vec<u8>,
+    key: Option<Opener>,
     ciphertext: Vec<u8>,
     memory: Vec<u8>,
     backend: Backend,
-    decapsulate: Decapsulate,
+    make_key: MakeOpener,
 }
 
 impl Cases {
@@ -35,8 +35,9 @@ impl Cases {
             let (ciphertext, _) = public.encapsulate(noise).unwrap();
             usable.iter_mut().zip(ciphertext).for_each(|(bits, byte)| *bits |= byte);
         }
+        let make_key = subject.opener.expect("a KEM");
         Self {
-            key: first.secret.clone(),
+            key: Some(make_key(&first.secret)),
             keys: [first.secret, second.secret],
             ciphertext: honest.clone(),
             honest,
@@ -45,13 +46,15 @@ impl Cases {
             kept_bytes: if scheme.is_hybrid() { 32 } else { 0 },
             memory: vec![0; SCRATCH_BYTES],
             backend,
-            decapsulate: subject.decapsulate.expect("a KEM"),
+            make_key,
         }
     }
 
     /// Copies a key and a ciphertext into place, and makes the latter well formed.
     pub fn load(&mut self, key: &[u8], ciphertext: &[u8]) {
-        self.key.copy_from_slice(key);
+        // The old key goes first, so that the new one gets its memory.
+        self.key = None;
+        self.key = Some((self.make_key)(key));
         let length = self.honest.len() - self.kept_bytes;
         for ((byte, given), usable) in
             self.ciphertext[..length].iter_mut().zip(ciphertext).zip(&self.usable)
@@ -62,6 +65,6 @@ impl Cases {
 
     pub fn decapsulate(&mut self) -> SharedSecret {
         let scratch = &mut Scratch::with_backend(&mut self.memory, self.backend);
-        (self.decapsulate)(&self.key, &self.ciphertext, scratch)
+        self.key.as_ref().expect("a key is loaded")(&self.ciphertext, scratch)
     }
 }

@@ -27,8 +27,8 @@ fn main() {
     let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
     match arguments[..] {
         ["subjects"] => {
-            for Subject { family, name, secret_key_bytes, decapsulate, .. } in probes::subjects() {
-                println!("{family} {name} {secret_key_bytes} {}", decapsulate.is_some());
+            for Subject { family, name, secret_key_bytes, opener, .. } in probes::subjects() {
+                println!("{family} {name} {secret_key_bytes} {}", opener.is_some());
             }
         }
         ["backends"] => backends().for_each(|backend| println!("{backend}")),

@@ -16,9 +16,10 @@ pub fn index_vartime(secret: u8) {
     black_box(black_box(&[0u8; 256])[usize::from(secret)]);
 }
 
+/// One bit at a time, so that only the order of the results gives it away.
 #[inline(never)]
 pub fn divide_vartime(secret: u8) {
-    black_box(u32::from(secret) / black_box(3329));
+    (0..black_box(8)).for_each(|bit| _ = black_box(u32::from(secret >> bit & 1) / black_box(3329)));
 }
 
 /// A loop of `secret` steps.

@@ -107,12 +107,19 @@ fn an_input_that_changes_while_it_is_read_is_refused() {
             file.set_modified(std::time::UNIX_EPOCH).unwrap();
             let mut child = desk.spawn(line);
             // It has begun, and cannot get far until its output is read.
-            child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+            let mut first = [0];
+            child.stdout.as_mut().unwrap().read_exact(&mut first).unwrap();
             change(&file);
             let output = child.wait_with_output().unwrap();
             assert_eq!(output.status.code(), Some(1), "{line}");
             match input {
-                "plain" => assert!(text(&output.stderr).contains("changed while it was read")),
+                "plain" => {
+                    assert!(text(&output.stderr).contains("changed while it was read"));
+                    let sent = [&first, &output.stdout[..]].concat();
+                    assert!(
+                        text(&desk.pipe("decrypt --secret sk", &sent).stderr).contains("cut short")
+                    );
+                }
                 _ => assert!(message(4 << 20)[1..].starts_with(&output.stdout)),
             }
         }
@@ -121,24 +128,24 @@ fn an_input_that_changes_while_it_is_read_is_refused() {
 
 /// Strikes each call of each kind in turn, and returns how many it struck and what went wrong.
 fn strike_every_call(program: &str, line: &str, outputs: &[&str]) -> (usize, Vec<String>) {
-    const CALLS: [&str; 9] =
-        ["openat", "read", "write", "fsync", "linkat", "rename", "renameat", "renameat2", "unlink"];
+    const CALLS: &str =
+        "openat read write close statx readlink fsync linkat rename renameat renameat2 unlink";
     let (desk, logs) = (desk(), Desk::new());
     let (before, log) = (desk.snapshot(), logs.path("log").display().to_string());
     let contents = |name: &&str| fs::read(desk.path(name)).ok();
     let old = Vec::from_iter(outputs.iter().map(contents));
     assert!(through(&desk, &[program], line).status.success());
     let new = Vec::from_iter(outputs.iter().map(contents));
-    // Encryption gives other bytes each time.
-    let is_new = |index: usize, found: &Option<Vec<u8>>| match (line.starts_with("encrypt"), found)
-    {
-        (true, Some(sealed)) => desk.pipe("decrypt --secret sk", sealed).status.success(),
+    // Ciphertexts have other bytes each time.
+    let is_new = |index: usize, found: &Option<Vec<u8>>| match (&line[..4], found) {
+        ("encr", Some(sealed)) => desk.pipe("decrypt --secret sk", sealed).status.success(),
+        ("enca", Some(bare)) => Some(bare.len()) == new[index].as_ref().map(Vec::len),
         _ => *found == new[index],
     };
 
     let (mut struck, mut wrong) = (0, Vec::new());
     for (call, fault) in
-        CALLS.into_iter().flat_map(|call| [(call, "signal=KILL"), (call, "error=ENOSPC")])
+        CALLS.split(' ').flat_map(|call| [(call, "signal=KILL"), (call, "error=ENOSPC")])
     {
         for nth in 1.. {
             desk.snapshot().iter().for_each(|(path, _)| fs::remove_file(path).unwrap());
@@ -182,7 +189,9 @@ fn strike_every_call(program: &str, line: &str, outputs: &[&str]) -> (usize, Vec
 fn a_fault_in_any_system_call_leaves_whole_files() {
     let (_, wrong) = strike_every_call("dd", "if=plain of=old bs=64K", &["old"]);
     assert!(!wrong.is_empty(), "the control, which writes in place, was not caught");
-    for (line, outputs) in writers() {
+    // This output is too short for a full disk to stop it.
+    let encapsulate = ("encapsulate --public pk --ciphertext old --force".into(), &["old"][..]);
+    for (line, outputs) in writers().into_iter().chain([encapsulate]) {
         let (struck, wrong) = strike_every_call(PROGRAM, &line, outputs);
         println!("{struck} faults: {line}");
         assert!(struck > 20 && wrong.is_empty(), "{wrong:#?}");
