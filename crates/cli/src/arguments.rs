@@ -2,14 +2,12 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser};
+use clap::{Args, Parser, ValueEnum};
 use clap_complete::Shell;
 use codekem::hqc::Hqc3V5_1;
 use codekem::{Backend, Hybrid, Scheme};
 
-use crate::any_key::{Convert, Inspect};
 use crate::name::{self, Name};
-use crate::signing::{Sign, Verify};
 
 const DEFAULT_SCHEME: Name = Name::Kem(Scheme::of::<Hybrid<Hqc3V5_1>>());
 
@@ -80,6 +78,55 @@ pub struct Keygen {
 }
 
 #[derive(Args)]
+pub struct AnyKeyFile {
+    /// The key's scheme, which only a bare key needs
+    #[arg(long, value_name = "NAME", value_parser = name::kem)]
+    pub scheme: Option<Scheme>,
+    /// A public or a secret key
+    #[arg(value_name = "FILE")]
+    pub key: PathBuf,
+}
+
+#[derive(Args)]
+pub struct Inspect {
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub file: AnyKeyFile,
+}
+
+#[derive(Args)]
+pub struct Convert {
+    /// The form to write
+    #[arg(long, value_name = "FORM")]
+    pub to: Form,
+    /// Where to write it, or - for standard output
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
+    /// Write the public key, even from a secret one
+    #[arg(long)]
+    pub public_only: bool,
+    /// Replace a file that exists
+    #[arg(long)]
+    pub force: bool,
+    #[command(flatten)]
+    pub file: AnyKeyFile,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Form {
+    /// codekem's key file, which has a checksum
+    Codekem,
+    /// SPKI or PKCS#8, as text
+    Pem,
+    /// SPKI or PKCS#8, as bytes
+    Der,
+    /// The bare key
+    Raw,
+}
+
+#[derive(Args)]
 pub struct PublicKeyFile {
     /// The key's scheme, which only a bare key needs
     #[arg(long, value_name = "NAME", value_parser = name::kem)]
@@ -147,6 +194,35 @@ pub struct Decrypt {
     pub key: SecretKeyFile,
     #[command(flatten)]
     pub data: Data,
+}
+
+#[derive(Args)]
+pub struct Sign {
+    /// Your secret key
+    #[arg(long, value_name = "FILE")]
+    pub secret: PathBuf,
+    /// Where to write the bare signature
+    #[arg(long, value_name = "FILE")]
+    pub signature: PathBuf,
+    /// Replace a file that exists
+    #[arg(long)]
+    pub force: bool,
+    /// The message, if not standard input
+    #[arg(value_name = "FILE")]
+    pub input: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Verify {
+    /// The signer's public key
+    #[arg(long, value_name = "FILE")]
+    pub public: PathBuf,
+    /// The bare signature
+    #[arg(long, value_name = "FILE")]
+    pub signature: PathBuf,
+    /// The message, if not standard input
+    #[arg(value_name = "FILE")]
+    pub input: Option<PathBuf>,
 }
 
 #[derive(Args)]

@@ -1,36 +1,53 @@
 //! `codekem keygen`.
 
-use codekem::{Item, Status, SysRng};
+use codekem::cfs::{Cfs, Cfs20_8 as C, KeyFile, Progress, WHY_STUDY_ONLY};
+use codekem::{Item, Scheme, Scratch, Status, SysRng};
 
 use crate::arguments::Keygen;
 use crate::failure::{Result, note};
-use crate::files::{Access, Files, commit};
+use crate::files::{Access, Files, Output, commit};
 use crate::name::Name;
-use crate::{reuse, signing};
+use crate::reuse;
 
 pub fn run(arguments: &Keygen) -> Result {
-    let Name::Kem(scheme) = arguments.scheme else { return signing::keygen(arguments) };
-    let mut files = Files::new(arguments.force);
-    let seed = arguments.seed_file.as_ref();
-    let seed = seed
-        .map(|path| files.read_exactly(path, ("seed", Item::Seed), scheme, scheme.seed_bytes()));
-    let seed = seed.transpose()?;
-    let mut public_file = files.create(&arguments.public, "public key", Access::Shared)?;
-    let mut secret_file = files.create(&arguments.secret, "secret key", Access::Owner)?;
+    let (mut files, name) = (Files::new(arguments.force), arguments.scheme);
+    let read_seed = |path| files.read_exactly(path, ("seed", Item::Seed), name, name.seed_bytes());
+    let seed = arguments.seed_file.as_deref().map(read_seed).transpose()?;
+    let seed = seed.as_ref().map(|seed| &seed[..]);
+    let outputs = Outputs {
+        public: files.create(&arguments.public, "public key", Access::Shared)?,
+        secret: files.create(&arguments.secret, "secret key", Access::Owner)?,
+    };
+    match name {
+        Name::Kem(scheme) => kem(scheme, seed, arguments.raw, outputs),
+        Name::Cfs => cfs(seed, arguments.raw, outputs),
+    }
+}
 
+struct Outputs {
+    public: Output,
+    secret: Output,
+}
+
+impl Outputs {
+    fn write(mut self, public: &[u8], secret: &[u8]) -> Result {
+        self.public.put(public)?;
+        self.secret.put(secret)?;
+        // A kill between the two must not leave a public key whose secret one is missing.
+        commit([self.secret, self.public])
+    }
+}
+
+fn kem(scheme: Scheme, seed: Option<&[u8]>, raw: bool, outputs: Outputs) -> Result {
     let (public, secret) = match seed {
-        Some(seed) => scheme.generate_from_seed(&seed)?,
+        Some(seed) => scheme.generate_from_seed(seed)?,
         None => scheme.generate(&mut SysRng)?,
     };
-    if arguments.raw {
-        public_file.put(public.as_bytes())?;
-        secret_file.put(secret.expose_bytes())?;
+    if raw {
+        outputs.write(public.as_bytes(), secret.expose_bytes())?;
     } else {
-        public_file.put(public.to_key_file().as_bytes())?;
-        secret_file.put(secret.to_key_file().as_bytes())?;
+        outputs.write(public.to_key_file().as_bytes(), secret.to_key_file().as_bytes())?;
     }
-    // A kill between the two must not leave a public key whose secret one is missing.
-    commit([secret_file, public_file])?;
     let pairing =
         if scheme.is_hybrid() { "; its pairing with X25519 is codekem's own" } else { "" };
     note(format_args!("{scheme} is {}: {}{pairing}", scheme.status(), reason(scheme.status())));
@@ -49,5 +66,33 @@ fn reason(status: Status) -> &'static str {
         Status::Unstandardised => "it is not known to be weak, but no standards body has chosen it",
         Status::StudyOnly => "it is too weak to protect real data",
         _ => "see docs/security.md",
+    }
+}
+
+fn cfs(seed: Option<&[u8]>, raw: bool, outputs: Outputs) -> Result {
+    let (public, secret) = {
+        let (public, secret) = (vec![0; C::PUBLIC_KEY_BYTES], vec![0; C::SECRET_KEY_BYTES]);
+        let mut memory = vec![0; C::GENERATE_SCRATCH_BYTES];
+        let scratch = &mut Scratch::new(&mut memory);
+        match seed {
+            Some(seed) => C::generate_from_seed_in(seed, public, secret, scratch, &mut show)?,
+            None => C::generate_in(&mut SysRng, public, secret, scratch, &mut show)?,
+        }
+    };
+    if raw {
+        outputs.write(public.as_bytes(), secret.expose_bytes())?;
+    } else {
+        outputs.write(public.to_key_file().as_bytes(), secret.to_key_file().as_bytes())?;
+    }
+    note(format_args!("{} is {}: {WHY_STUDY_ONLY}", C::NAME, C::STATUS));
+    Ok(())
+}
+
+/// A handful of lines, which suit a log as well as a terminal.
+fn show(progress: Progress) {
+    match progress {
+        Progress::Attempt(count) => note(format_args!("drawing a code: attempt {count}")),
+        Progress::PublicKey(percent) => note(format_args!("computing the public key: {percent}%")),
+        _ => {}
     }
 }

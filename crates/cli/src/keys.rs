@@ -22,22 +22,26 @@ impl SecretKeyFile {
     }
 }
 
+/// Parses a public key, and warns if the version of HQC had to be assumed.
 pub fn parse_public(
     contents: &[u8],
     scheme: Option<Scheme>,
 ) -> std::result::Result<AnyPublicKey, KeyFileError> {
     let key = AnyPublicKey::from_key_file(contents, scheme)?;
     let name = key.scheme().name();
-    // Without its zeros, UTF-16 is ASCII.
-    let names_version =
-        || String::from_utf8_lossy(contents).replace('\0', "").to_lowercase().contains(name);
-    if scheme.is_none() && name.starts_with("hqc") && !names_version() {
+    if scheme.is_none() && name.starts_with("hqc") && !mentions(contents, name) {
         note(format_args!(
             "warning: SPKI does not name the version of HQC, and any but v5.1 gives wrong secrets; if \
              the key is from Bouncy Castle 1.87 or from codekem, say so with --scheme {name}"
         ));
     }
     Ok(key)
+}
+
+/// Whether a file names a scheme in its text, as codekem's own form does and SPKI does not.
+fn mentions(contents: &[u8], name: &str) -> bool {
+    // Without its zeros, UTF-16 is ASCII.
+    String::from_utf8_lossy(contents).replace('\0', "").to_lowercase().contains(name)
 }
 
 pub fn read<T>(

@@ -3,11 +3,13 @@
 
 mod any_key;
 mod arguments;
+mod convert;
 mod dfr;
 mod encryption;
 mod exchange;
 mod failure;
 mod files;
+mod inspect;
 mod keygen;
 mod keys;
 mod list;
@@ -28,8 +30,8 @@ fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::List(arguments) => list::run(&arguments),
         Command::Keygen(arguments) => keygen::run(&arguments),
-        Command::Inspect(arguments) => any_key::inspect(&arguments),
-        Command::Convert(arguments) => any_key::convert(&arguments),
+        Command::Inspect(arguments) => inspect::run(&arguments),
+        Command::Convert(arguments) => convert::run(&arguments),
         Command::Encapsulate(arguments) => exchange::encapsulate(&arguments),
         Command::Decapsulate(arguments) => exchange::decapsulate(&arguments),
         Command::Encrypt(arguments) => encryption::encrypt(&arguments),

@@ -24,6 +24,13 @@ impl Name {
         }
     }
 
+    pub fn seed_bytes(self) -> usize {
+        match self {
+            Self::Kem(scheme) => scheme.seed_bytes(),
+            Self::Cfs => Cfs20_8::SEED_BYTES,
+        }
+    }
+
     pub fn length_hint(self, item: Item, expected: usize, actual: usize) -> Option<&'static str> {
         match self {
             Self::Kem(scheme) => scheme.length_hint(item, expected, actual),

@@ -1,11 +1,12 @@
 //! Inputs, and reading small ones within a limit.
 
 use std::fs::File;
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, ErrorKind, IsTerminal, Read};
 use std::path::Path;
 use std::time::SystemTime;
 
 use codekem::{Item, Zeroizing};
+use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Files, Identity, unbuffered};
 use crate::failure::{At, Failure, Result};
@@ -31,8 +32,24 @@ impl Input {
     }
 
     /// The length, if this is a regular file.
-    pub fn length(&self) -> Option<u64> {
+    fn length(&self) -> Option<u64> {
         self.as_opened.map(|(length, _)| length)
+    }
+
+    /// A bar for the bytes that are read. It is hidden unless standard error is a terminal and this
+    /// is not.
+    pub fn progress_bar(&self) -> ProgressBar {
+        if !io::stderr().is_terminal() || self.file.is_terminal() {
+            return ProgressBar::hidden();
+        }
+        let (bar, template) = match self.length() {
+            Some(length) => (
+                ProgressBar::new(length),
+                "{wide_bar} {bytes} of {total_bytes}, {bytes_per_sec}, {eta} left",
+            ),
+            None => (ProgressBar::no_length(), "{bytes}, {bytes_per_sec}"),
+        };
+        bar.with_style(ProgressStyle::with_template(template).expect("the template is well formed"))
     }
 
     /// What is read while a file is being written may be a mixture that the file never held.
@@ -76,7 +93,15 @@ impl Files {
         Ok(Input::new(file, name))
     }
 
-    pub fn standard_input(&mut self) -> Result<Input> {
+    /// The command's data: a file, or else standard input.
+    pub fn input(&mut self, path: Option<&Path>) -> Result<Input> {
+        match path {
+            Some(path) => self.open(path, "input"),
+            None => self.standard_input(),
+        }
+    }
+
+    fn standard_input(&mut self) -> Result<Input> {
         let name = "standard input".to_owned();
         let file = unbuffered(io::stdin()).at(&name)?;
         self.claim(Identity::of_open(&file, None), &name, "input")?;

@@ -10,6 +10,7 @@ mod staged;
 use std::fmt::Display;
 use std::fs::File;
 use std::io;
+use std::path::{Path, PathBuf};
 
 use identity::Identity;
 pub use input::Input;
@@ -39,6 +40,11 @@ impl Files {
         self.roles.push((file, role));
         Ok(())
     }
+}
+
+/// The path of an argument, unless it is absent or `-`, which both mean a standard stream.
+pub fn named(argument: Option<&PathBuf>) -> Option<&Path> {
+    argument.map(PathBuf::as_path).filter(|path| path.as_os_str() != "-")
 }
 
 /// A standard stream without the standard library's buffer, which nothing would wipe.

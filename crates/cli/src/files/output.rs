@@ -50,6 +50,14 @@ pub fn commit(outputs: impl IntoIterator<Item = Output>) -> Result {
 }
 
 impl Files {
+    /// The command's result: a file, or else standard output.
+    pub fn output(&mut self, path: Option<&Path>, access: Access) -> Result<Output> {
+        match path {
+            Some(path) => self.create(path, "output", access),
+            None => self.standard_output(),
+        }
+    }
+
     pub fn standard_output(&mut self) -> Result<Output> {
         let file = unbuffered(io::stdout()).at(STANDARD_OUTPUT)?;
         self.claim(Identity::of_open(&file, None), STANDARD_OUTPUT, "output")?;

@@ -31,6 +31,12 @@ macro_rules! measures {
 /// Each scheme, and its hybrid.
 const MEASURES: &[[(Scheme, Measure); 2]] = codekem::with_schemes!(measures);
 
+fn measure_of(name: Name) -> Measure {
+    let Name::Kem(kem) = name else { return signatures::measure };
+    let found = MEASURES.iter().flatten().find(|(listed, _)| *listed == kem);
+    found.expect("both come from one list").1
+}
+
 pub fn run(arguments: &Speed) -> Result {
     let mut output = Files::default().standard_output()?;
     let backend = arguments.backend;
@@ -51,18 +57,7 @@ pub fn run(arguments: &Speed) -> Result {
         output.line(row(["scheme", "backend", "operation", "microseconds", "per second"]))?;
     }
     for scheme in schemes {
-        let measure = match scheme {
-            Name::Kem(kem) => {
-                MEASURES
-                    .iter()
-                    .flatten()
-                    .find(|(listed, _)| *listed == kem)
-                    .expect("both come from one list")
-                    .1
-            }
-            Name::Cfs => signatures::measure,
-        };
-        measure(backend, &mut |operation, nanoseconds| {
+        measure_of(scheme)(backend, &mut |operation, nanoseconds| {
             output.line(if arguments.json {
                 json(scheme, backend, operation, nanoseconds)
             } else {

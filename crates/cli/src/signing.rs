@@ -1,60 +1,23 @@
-//! `codekem sign` and `codekem verify`, and what the other commands do for CFS.
+//! `codekem sign` and `codekem verify`.
 
-mod keygen;
-mod list;
+use std::io::{self, ErrorKind, Read};
+use std::path::Path;
 
-use std::io::{self, ErrorKind, IsTerminal, Read, stderr};
-use std::path::{Path, PathBuf};
-
-use clap::Args;
 use codekem::cfs::{
     Cfs, Cfs20_8, KeyFile, MAX_KEY_FILE_BYTES, Message, Signature, SigningKey, VerifyingKey,
 };
 use codekem::{Item, KeyFileError};
-use indicatif::ProgressBar;
 
-pub use keygen::keygen;
-pub use list::{json, row};
-
-use crate::encryption::{bytes_bar, named};
+use crate::arguments::{Sign, Verify};
 use crate::failure::{At, Failure, Result, note};
-use crate::files::{Access, Files, Input, commit};
+use crate::files::{Access, Files, Input, commit, named};
 use crate::name::Name;
-
-#[derive(Args)]
-pub struct Sign {
-    /// Your secret key
-    #[arg(long, value_name = "FILE")]
-    secret: PathBuf,
-    /// Where to write the bare signature
-    #[arg(long, value_name = "FILE")]
-    signature: PathBuf,
-    /// Replace a file that exists
-    #[arg(long)]
-    force: bool,
-    /// The message, if not standard input
-    #[arg(value_name = "FILE")]
-    input: Option<PathBuf>,
-}
-
-#[derive(Args)]
-pub struct Verify {
-    /// The signer's public key
-    #[arg(long, value_name = "FILE")]
-    public: PathBuf,
-    /// The bare signature
-    #[arg(long, value_name = "FILE")]
-    signature: PathBuf,
-    /// The message, if not standard input
-    #[arg(value_name = "FILE")]
-    input: Option<PathBuf>,
-}
 
 pub fn sign(arguments: &Sign) -> Result {
     let mut files = Files::new(arguments.force);
     let secret: SigningKey<Cfs20_8> =
         read_key(&mut files, &arguments.secret, "secret key", Cfs20_8::SECRET_KEY_BYTES)?;
-    let input = open(&mut files, &arguments.input)?;
+    let input = files.input(named(arguments.input.as_ref()))?;
     let mut output = files.create(&arguments.signature, "signature", Access::Shared)?;
     let signature = secret.sign_message(hash(&input)?).at(arguments.secret.display())?;
     output.put(signature.as_bytes())?;
@@ -68,7 +31,7 @@ pub fn verify(arguments: &Verify) -> Result {
     let signature = Signature::from_bytes(&bytes).at(path.display())?;
     let public: VerifyingKey<Cfs20_8> =
         read_key(&mut files, &arguments.public, "public key", Cfs20_8::PUBLIC_KEY_BYTES)?;
-    let input = open(&mut files, &arguments.input)?;
+    let input = files.input(named(arguments.input.as_ref()))?;
     public.verify_message(hash(&input)?, &signature).at(path.display())?;
     note(format_args!("the signature is valid; {} is {}", Name::Cfs, Cfs20_8::STATUS));
     Ok(())
@@ -95,16 +58,8 @@ fn read_key<K: KeyFile>(
     })
 }
 
-fn open(files: &mut Files, path: &Option<PathBuf>) -> Result<Input> {
-    match named(path) {
-        Some(path) => files.open(path, "input"),
-        None => files.standard_input(),
-    }
-}
-
 fn hash(input: &Input) -> Result<Message<Cfs20_8>> {
-    let shown = stderr().is_terminal() && !input.file.is_terminal();
-    let bar = if shown { bytes_bar(input) } else { ProgressBar::hidden() };
+    let bar = input.progress_bar();
     let outcome = hash_all(bar.wrap_read(&input.file));
     bar.finish_and_clear();
     input.check_unchanged().and(outcome).at(&input.name)

@@ -1,0 +1,38 @@
+//! `codekem convert`.
+
+use codekem::pkcs8::{EncodePrivateKey, EncodePublicKey, LineEnding};
+
+use crate::any_key::Key;
+use crate::arguments::{Convert, Form};
+use crate::failure::{At, Failure, Result};
+use crate::files::{Access, Files, commit, named};
+use crate::keys;
+
+pub fn run(arguments: &Convert) -> Result {
+    let (mut files, Convert { to, file, .. }) = (Files::new(arguments.force), arguments);
+    let key = keys::read(&mut files, &file.key, "key", file.scheme, Key::parse)?;
+    let scheme = key.scheme();
+    if matches!(to, Form::Pem | Form::Der) && scheme.oid().is_none() {
+        let cause =
+            "this scheme has no identifier for SPKI or PKCS#8; use --to codekem or --to raw";
+        return Err(Failure::at(scheme, cause));
+    }
+    let key = if arguments.public_only { Key::Public(key.into_public()?) } else { key };
+    let access = if key.is_secret() { Access::Owner } else { Access::Shared };
+    let mut output = files.output(named(Some(&arguments.output)), access)?;
+    match (key, to) {
+        (Key::Public(key), Form::Codekem) => output.put(key.to_key_file().as_bytes()),
+        (Key::Public(key), Form::Pem) => {
+            output.put(key.to_public_key_pem(LineEnding::LF).at(scheme)?.as_bytes())
+        }
+        (Key::Public(key), Form::Der) => output.put(key.to_public_key_der().at(scheme)?.as_bytes()),
+        (Key::Public(key), Form::Raw) => output.put(key.as_bytes()),
+        (Key::Secret(key), Form::Codekem) => output.put(key.to_key_file().as_bytes()),
+        (Key::Secret(key), Form::Pem) => {
+            output.put(key.to_pkcs8_pem(LineEnding::LF).at(scheme)?.as_bytes())
+        }
+        (Key::Secret(key), Form::Der) => output.put(key.to_pkcs8_der().at(scheme)?.as_bytes()),
+        (Key::Secret(key), Form::Raw) => output.put(key.expose_bytes()),
+    }?;
+    commit([output])
+}
