@@ -1,8 +1,9 @@
 //! A parameter set, and the version of HQC that it follows.
 
+use codekem_core::implement::check_padding;
 use codekem_core::{Error, Item};
+use gf2m::Backend;
 use gf2m::ring::Ring;
-use gf2m::{Backend, bits};
 
 use crate::code::Code;
 
@@ -78,9 +79,6 @@ impl Set {
 
     /// The key's owner hashes s with its padding clear, and would reject all that is sent to another.
     pub fn check_public_key(&self, public: &[u8]) -> Result<(), Error> {
-        match bits::padding(&public[SEED_BYTES..], self.ring.bits()) {
-            0 => Ok(()),
-            _ => Err(Error::Padding(Item::PublicKey)),
-        }
+        check_padding(Item::PublicKey, &public[SEED_BYTES..], self.ring.bits())
     }
 }

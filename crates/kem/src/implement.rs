@@ -3,7 +3,7 @@
 //! Every slice that these traits receive has the scheme's length, every input has passed the
 //! scheme's check, and every arena has the room that the scheme asked for.
 
-use gf2m::{Arena, Backend, Mask};
+use gf2m::{Arena, Backend, Mask, bits};
 use rand_core::TryCryptoRng;
 
 pub use crate::storage::{Owned, Wiping};
@@ -38,6 +38,12 @@ pub fn check_not_stuck(drawn: &[u8]) -> Result<(), Error> {
 pub fn check_not_wiped(item: Item, seed: &[u8]) -> Result<(), Error> {
     let wiped = Mask::is_zero(seed.iter().fold(0, |any, byte| any | byte).into());
     if wiped.declassify("no real key is zero") { Err(Error::Wiped(item)) } else { Ok(()) }
+}
+
+/// Refuses a public string of `length` bits unless the rest of its last byte is clear.
+#[inline]
+pub fn check_padding(item: Item, string: &[u8], length: usize) -> Result<(), Error> {
+    if bits::padding(string, length) == 0 { Ok(()) } else { Err(Error::Padding(item)) }
 }
 
 /// The bytes of a shared secret, for a scheme to fill.

@@ -10,6 +10,11 @@ pub(crate) const BYTES_PER_POSITION: usize = 4;
 
 const PART_WORDS: usize = 2 * Ring::MAX_BITS / LANES;
 
+/// The room for the random bytes of a word of this weight, and for its [`positions`].
+pub(crate) const fn word_room(weight: usize) -> usize {
+    Arena::room_for::<u8>(weight * BYTES_PER_POSITION) + room(weight)
+}
+
 /// Distinct positions below `bound`, one for every four bytes of `random`.
 pub(crate) fn positions<'a>(
     ring: &Ring,

@@ -5,9 +5,9 @@ mod kem;
 mod keys;
 mod recovery;
 
-use codekem_core::implement::Random;
+use codekem_core::implement::{Random, check_padding};
 use codekem_core::{Error, Item, SharedSecret};
-use gf2m::{Arena, Backend, Mask, bits};
+use gf2m::{Arena, Backend};
 
 pub(crate) use implement::implement_kem;
 pub(crate) use keys::{Expansion, MAX_ATTEMPTS, SEED_BYTES};
@@ -88,10 +88,7 @@ impl<F: Family, const M: usize> Scheme<F, M> {
     }
 
     pub fn check_ciphertext(&self, ciphertext: &[u8]) -> Result<(), Error> {
-        match bits::padding(self.syndrome(ciphertext), self.code.rows()) {
-            0 => Ok(()),
-            _ => Err(Error::Padding(Item::Ciphertext)),
-        }
+        check_padding(Item::Ciphertext, self.syndrome(ciphertext), self.code.rows())
     }
 
     /// Writes the syndrome of a fresh error vector, and returns the vector.
@@ -121,7 +118,7 @@ impl<F: Family, const M: usize> Scheme<F, M> {
             Key::Stored(secret) => decode::Key::Stored(self.trapdoor(secret)),
             Key::Prepared(tables) => decode::Key::Prepared(Prepared::new(code, tables)),
         };
-        let valid: Mask = backend.run(Decode { code, key, syndrome, error, arena: arena.scope() });
+        let valid = backend.run(Decode { code, key, syndrome, error, arena: arena.scope() });
         Decoded { error, valid }
     }
 }

@@ -15,10 +15,6 @@ use crate::sampler::{self, BYTES_PER_POSITION};
 type Message = [u8; SECRET_BYTES];
 
 impl Level {
-    const fn error_room(&self) -> usize {
-        Arena::room_for::<u8>(self.t * BYTES_PER_POSITION) + sampler::room(self.t)
-    }
-
     /// H: the error (e₀, e₁) for a message.
     fn error_of<'a>(&self, message: &Message, arena: &mut Arena<'a>) -> &'a [Block] {
         let ring = &self.code.ring;
@@ -37,7 +33,7 @@ impl Level {
         let ring = &self.code.ring;
         Arena::room_for::<Message>(2)
             + ring.room_for(4)
-            + largest(&[self.error_room(), ring.mul_room()])
+            + largest(&[sampler::word_room(self.t), ring.mul_room()])
     }
 
     pub fn encapsulate(
@@ -106,7 +102,7 @@ impl Level {
             + Arena::room_for::<Message>(1)
             + ring.room_for(3)
             + largest(&[
-                ring.room_for(2) + largest(&[ring.mul_room(), self.error_room()]),
+                ring.room_for(2) + largest(&[ring.mul_room(), sampler::word_room(self.t)]),
                 Decoder::room(&self.code),
             ])
     }

@@ -1,5 +1,6 @@
 //! BIKE's keys. The public key is h = h₁/h₀, for two sparse elements h₀ and h₁.
 
+use codekem_core::implement::check_padding;
 use codekem_core::{Error, Item};
 use gf2m::keccak::Shake256;
 use gf2m::ring::Ring;
@@ -60,10 +61,7 @@ impl Level {
 
     /// Refuses a set padding bit in the ring element that starts a public key or a ciphertext.
     pub fn check_padding(&self, item: Item, bytes: &[u8]) -> Result<(), Error> {
-        match bits::padding(&bytes[..self.code.ring.bytes()], self.code.ring.bits()) {
-            0 => Ok(()),
-            _ => Err(Error::Padding(item)),
-        }
+        check_padding(item, &bytes[..self.code.ring.bytes()], self.code.ring.bits())
     }
 
     pub const fn check_room(&self) -> usize {

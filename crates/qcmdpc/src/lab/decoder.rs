@@ -2,16 +2,16 @@
 
 use core::fmt;
 
+use codekem_core::implement::check_padding;
 use codekem_core::{Error, Item, Scratch};
-use gf2m::ring::Ring;
-use gf2m::{Arena, bits};
+use gf2m::Arena;
 
 use super::draws::{Draws, invert, is_set};
 use super::rule::Rule;
 use super::settings::Shape;
 use super::{Algorithm, Event, Settings};
 use crate::counters::MAX_COLUMN_WEIGHT;
-use crate::toolbox::require;
+use crate::toolbox::{check_block_size, require};
 
 /// A decoder for one size of code. **Its timing reveals the key and the error.**
 ///
@@ -31,7 +31,7 @@ impl Decoder {
     /// Fails with [`Error::Parameter`] and the rule that the settings break.
     pub fn new(settings: &Settings<'_>) -> Result<Self, Error> {
         let Settings { algorithm, r, blocks, w, t, noise, reduced_weight, .. } = *settings;
-        require((1..=Ring::MAX_BITS).contains(&r), "r must be from 1 to 65536")?;
+        check_block_size(r)?;
         require((2..=16).contains(&blocks), "there must be 2 to 16 blocks")?;
         require(w.is_multiple_of(blocks), "w must be divisible by the number of blocks")?;
         let shape = Shape { r, blocks, d: w / blocks };
@@ -81,9 +81,7 @@ impl Decoder {
         require(valid, "the positions of a support must be distinct, and below r")?;
         Item::BitString.check_length(shape.r.div_ceil(8), syndrome.len())?;
         Item::BitString.check_length(shape.n().div_ceil(8), error.len())?;
-        if bits::padding(syndrome, shape.r) != 0 {
-            return Err(Error::Padding(Item::BitString));
-        }
+        check_padding(Item::BitString, syndrome, shape.r)?;
 
         scratch.lend(self.scratch_bytes(), |backend, mut arena| {
             let (key, mut outcome) = (arena.take(supports.len()), None);

@@ -77,11 +77,6 @@ impl Coins {
         element
     }
 
-    /// The room to draw a word of this weight.
-    pub const fn sparse_room(weight: usize) -> usize {
-        Arena::room_for::<u8>(weight * BYTES_PER_POSITION) + sampler::room(weight)
-    }
-
     /// Sets `weight` bits among the elements of a zero `word`.
     pub fn sparse(&mut self, word: &mut [Block], weight: usize, mut arena: Arena<'_>) {
         let bound = word.len() / self.ring.words() * self.ring.bits();

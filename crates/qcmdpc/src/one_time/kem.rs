@@ -7,12 +7,13 @@ use gf2m::{Arena, Block, Mask, bits, largest};
 use super::{Coins, Domain, Family, Seed, Set, SparseKey};
 use crate::code::ParityCheck;
 use crate::decoder::Decoder;
+use crate::sampler;
 
 impl Set {
     /// Two elements, and then a product, an inversion, a sparse word, a hash, or a word from a hash.
     pub const fn family_room(&self) -> usize {
         let (ring, weights) = (&self.code.ring, [self.code.column_weight, self.t, self.noise]);
-        let hashing = self.transcript_room() + Coins::sparse_room(largest(&weights));
+        let hashing = self.transcript_room() + sampler::word_room(largest(&weights));
         ring.room_for(2) + largest(&[ring.mul_room(), ring.dot_room(), ring.invert_room(), hashing])
     }
 

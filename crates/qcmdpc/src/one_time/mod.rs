@@ -9,8 +9,9 @@ mod hash;
 mod kem;
 mod schedule;
 
+use codekem_core::implement::check_padding;
 use codekem_core::{Error, Item};
-use gf2m::{Arena, Backend, Block, Mask, bits};
+use gf2m::{Arena, Backend, Block, Mask};
 
 pub(crate) use coins::{Coins, SparseKey};
 pub(crate) use hash::Domain;
@@ -59,8 +60,7 @@ impl Set {
     /// Refuses a set padding bit in any of several encoded elements.
     pub fn check_padding(&self, item: Item, elements: &[u8]) -> Result<(), Error> {
         let ring = &self.code.ring;
-        let clear = |element| bits::padding(element, ring.bits()) == 0;
-        if elements.chunks(ring.bytes()).all(clear) { Ok(()) } else { Err(Error::Padding(item)) }
+        elements.chunks(ring.bytes()).try_for_each(|bytes| check_padding(item, bytes, ring.bits()))
     }
 
     /// Encodes consecutive elements, until `bytes` is full.

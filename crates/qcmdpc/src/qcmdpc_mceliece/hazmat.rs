@@ -15,6 +15,7 @@ use gf2m::{Arena, Mask, bits, declassify_bytes, largest};
 use super::{McEliece, encrypt_in_place, last_block, write_generator};
 use crate::counters::MAX_COLUMN_WEIGHT;
 use crate::one_time::{Coins, Domain, SEED_BYTES, Schedule, Seed, Set};
+use crate::toolbox::require;
 
 /// The sampler's time grows with the square of t.
 const MAX_ERRORS: usize = 4096;
@@ -37,7 +38,6 @@ impl Textbook {
     ///
     /// Nothing checks that the code can correct t errors, or that it is hard to break.
     pub fn new(n0: usize, r: usize, w: usize, t: usize) -> Result<Self, TextbookError> {
-        let require = |holds, rule| if holds { Ok(()) } else { Err(Error::Parameter(rule)) };
         require((2..=4).contains(&n0), "n0 must be 2, 3 or 4")?;
         require(r <= Ring::MAX_BITS, "r must be at most 65536")?;
         let d = w / n0;

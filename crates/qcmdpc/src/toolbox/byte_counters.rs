@@ -2,11 +2,11 @@
 
 use core::fmt;
 
+use codekem_core::implement::check_padding;
 use codekem_core::{Error, Item};
-use gf2m::ring::Ring;
-use gf2m::{Backend, Kernel, WORD_BYTES, Word, bits, frame};
+use gf2m::{Backend, Kernel, WORD_BYTES, Word, frame};
 
-use super::require;
+use super::{check_block_size, require};
 use crate::counters::MAX_COLUMN_WEIGHT;
 
 /// The registers that hold sums. The paper fills all 16, which leaves none for a mask.
@@ -38,12 +38,10 @@ impl<'a> ByteCounter<'a> {
         syndrome: &[u8],
         memory: &'a mut [u8],
     ) -> Result<Self, Error> {
-        require((1..=Ring::MAX_BITS).contains(&r), "r must be from 1 to 65536")?;
+        check_block_size(r)?;
         Item::BitString.check_length(r.div_ceil(8), syndrome.len())?;
         Item::Scratch.check_minimum(Self::memory_bytes(r), memory.len())?;
-        if bits::padding(syndrome, r) != 0 {
-            return Err(Error::Padding(Item::BitString));
-        }
+        check_padding(Item::BitString, syndrome, r)?;
         let doubled = &mut memory[..Self::memory_bytes(r)];
         for (i, byte) in doubled[..r].iter_mut().enumerate() {
             *byte = syndrome[i / 8] >> (i % 8) & 1;

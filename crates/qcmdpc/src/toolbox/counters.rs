@@ -4,7 +4,7 @@ use codekem_core::{Error, Item, Scratch};
 use gf2m::ring::{self, Ring};
 use gf2m::{Arena, Kernel, Mask, Word, bits};
 
-use super::{check_positions, require};
+use super::{check_block_size, check_positions, require};
 use crate::counters::{self, Counters, MAX_COLUMN_WEIGHT};
 
 const PLANES: usize = u8::BITS as usize;
@@ -19,7 +19,7 @@ pub struct ParityCounter {
 impl ParityCounter {
     /// A counter for blocks of `r` bits, from 1 to 65,536.
     pub fn new(r: usize) -> Result<Self, Error> {
-        require((1..=Ring::MAX_BITS).contains(&r), "r must be from 1 to 65536")?;
+        check_block_size(r)?;
         Ok(Self { ring: Ring::new(r) })
     }
 

@@ -19,10 +19,16 @@ pub use weight_list::apply_weight_list;
 
 use codekem_core::{Error, Item};
 use gf2m::Mask;
+use gf2m::ring::Ring;
 
 /// Fails with `rule` unless it is `obeyed`.
 pub(crate) fn require(obeyed: bool, rule: &'static str) -> Result<(), Error> {
     if obeyed { Ok(()) } else { Err(Error::Parameter(rule)) }
+}
+
+/// Fails unless there is a ring of `r` bits.
+pub(crate) fn check_block_size(r: usize) -> Result<(), Error> {
+    require((1..=Ring::MAX_BITS).contains(&r), "r must be from 1 to 65536")
 }
 
 /// The bytes of `buffer` that hold `len` bits, and the rest.
