@@ -37,6 +37,7 @@ macro_rules! sets {
 }
 pub(crate) use sets;
 
+/// Implements the traits by forwarding to the constant `SET` of a type.
 macro_rules! traits {
     ($scheme:ident, $name:literal, $version:ident) => {
         const _: () = {

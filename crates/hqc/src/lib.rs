@@ -20,6 +20,7 @@
 mod code;
 mod implement;
 mod kem;
+mod keys;
 mod pke;
 mod sampler;
 mod set;

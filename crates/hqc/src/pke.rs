@@ -89,18 +89,15 @@ impl Set {
         self.ring.room_for(1) + largest(&[product, self.code.decode_room()])
     }
 
+    /// Decodes v + u·y.
     pub fn decrypt(&self, y: &[u8], encryption: &[u8], message: &mut [u8], mut arena: Arena<'_>) {
         let (u, v) = encryption.split_at(self.ring.bytes());
         let word = arena.take(self.ring.words());
         bits::fill(word, v);
         {
             let mut arena = arena.scope();
-            self.ring.mul_add(
-                word,
-                self.element(u, &mut arena),
-                self.element(y, &mut arena),
-                arena,
-            );
+            let (u, y) = (self.element(u, &mut arena), self.element(y, &mut arena));
+            self.ring.mul_add(word, u, y, arena);
         }
         self.code.decode(self.backend(), &self.ring.encoding(word)[..v.len()], message, arena);
     }
