@@ -31,8 +31,7 @@ mod code;
 mod counters;
 #[cfg(not(target_pointer_width = "16"))]
 mod decoder;
-#[cfg(not(target_pointer_width = "16"))]
-#[cfg(feature = "hazmat")]
+#[cfg(all(feature = "hazmat", not(target_pointer_width = "16")))]
 pub mod lab;
 #[cfg(not(target_pointer_width = "16"))]
 mod one_time;
@@ -42,10 +41,8 @@ pub mod ouroboros;
 pub mod qcmdpc_mceliece;
 #[cfg(not(target_pointer_width = "16"))]
 mod sampler;
-#[cfg(not(target_pointer_width = "16"))]
-#[cfg(feature = "hazmat")]
+#[cfg(all(feature = "hazmat", not(target_pointer_width = "16")))]
 pub mod toolbox;
-#[cfg(not(target_pointer_width = "16"))]
-#[cfg(not(feature = "hazmat"))]
+#[cfg(not(any(feature = "hazmat", target_pointer_width = "16")))]
 #[allow(dead_code, unused_imports, reason = "the KEMs use only a part")]
 mod toolbox;

@@ -10,7 +10,7 @@ use codekem_core::{Error, Item, Reusable, Scratch};
 use codekem_core::{PublicKey, SecretKey};
 use gf2m::{Arena, Backend, declassify_bytes, wipe};
 
-use super::keys::{KEYS_PER_INVERSION, SEED_BYTES};
+use super::keygen::{KEYS_PER_INVERSION, SEED_BYTES};
 use super::level::Level;
 
 /// The operation behind [`Bike`].

@@ -21,11 +21,8 @@ impl Level {
         let error = ring.zeros(2, arena);
         let mut arena = arena.scope();
         let random = self.expand(message, self.t * BYTES_PER_POSITION, &mut arena);
-        sampler::set_positions(
-            ring,
-            error,
-            sampler::positions(ring, random, 2 * ring.bits(), &mut arena),
-        );
+        let positions = sampler::positions(ring, random, 2 * ring.bits(), &mut arena);
+        sampler::set_positions(ring, error, positions);
         error
     }
 
@@ -49,6 +46,7 @@ impl Level {
         random(drawn.as_flattened_mut())?;
         let message = &drawn[0];
 
+        // (e₀, e₁) = H(m), and c₀ = e₀ + e₁·h.
         let (e0, e1) = self.error_of(message, &mut arena).split_at(ring.words());
         let sum = arena.take(ring.words());
         sum.copy_from_slice(e0);
@@ -69,32 +67,6 @@ impl Level {
         Ok(shared)
     }
 
-    /// A prepared key is the tables of [`ParityCheck::prepared`], then the secret key.
-    const fn table_bytes(&self) -> usize {
-        self.code.prepared_words() * size_of::<Block>()
-    }
-
-    pub const fn prepared_key_bytes(&self) -> usize {
-        self.table_bytes() + self.secret_key_bytes()
-    }
-
-    pub const fn prepare_room(&self) -> usize {
-        Arena::room_for::<Block>(self.code.prepared_words()) + self.code.ring.room_for(2)
-    }
-
-    fn tables_of<'a>(&self, secret: &[u8], arena: &mut Arena<'a>) -> &'a [Block] {
-        let tables = arena.take(self.code.prepared_words());
-        self.code
-            .prepare(self.code.ring.decode(self.fields(secret).sparse, &mut arena.scope()), tables);
-        tables
-    }
-
-    pub fn prepare(&self, secret: &[u8], prepared: &mut [u8], mut arena: Arena<'_>) {
-        let (tables, copy) = prepared.split_at_mut(self.table_bytes());
-        tables.copy_from_slice(bytemuck::cast_slice(self.tables_of(secret, &mut arena)));
-        copy.copy_from_slice(secret);
-    }
-
     pub const fn decapsulate_room(&self) -> usize {
         let ring = &self.code.ring;
         Arena::room_for::<Block>(self.code.prepared_words())
@@ -107,30 +79,8 @@ impl Level {
             ])
     }
 
-    pub fn decapsulate(
-        &self,
-        secret: &[u8],
-        ciphertext: &[u8],
-        mut arena: Arena<'_>,
-    ) -> SharedSecret {
-        self.decapsulate_with(self.tables_of(secret, &mut arena), secret, ciphertext, arena)
-    }
-
-    pub fn decapsulate_prepared(
-        &self,
-        prepared: &[u8],
-        ciphertext: &[u8],
-        arena: Arena<'_>,
-    ) -> SharedSecret {
-        let (tables, secret) = prepared.split_at(self.table_bytes());
-        match bytemuck::try_cast_slice(tables) {
-            Ok(tables) => self.decapsulate_with(tables, secret, ciphertext, arena),
-            // The key has moved, and its tables have lost their alignment.
-            Err(_) => self.decapsulate(secret, ciphertext, arena),
-        }
-    }
-
-    fn decapsulate_with(
+    /// Decapsulates with a secret key and its [`ParityCheck::prepared`] tables.
+    pub(super) fn decapsulate_with(
         &self,
         prepared: &[Block],
         secret: &[u8],
@@ -145,6 +95,7 @@ impl Level {
         };
         let (c0, c1) = ciphertext.split_at(ring.bytes());
 
+        // e′ = decoder(c₀·h₀, h₀, h₁).
         let (syndrome, error) = (ring.zeros(1, &mut arena), ring.zeros(2, &mut arena));
         {
             let mut arena = arena.scope();
@@ -153,11 +104,13 @@ impl Level {
         }
         Decoder::new(key, syndrome, error, arena.scope()).run(&self.passes);
 
-        // The estimate is used whether or not it is right: only the comparison with H(m) decides.
+        // m′ = c₁ + L(e′), whether or not the decoder succeeded.
         let (e0, e1) = error.split_at(ring.words());
         let message = arena.take_one::<Message>();
         Sha3_384::hash(ring.backend(), &[ring.encoding(e0), ring.encoding(e1)], message);
         add_bytes(message, c1);
+
+        // K(m′, c) if e′ = H(m′), and otherwise K(σ, c).
         let honest = ring::equal(self.error_of(message, &mut arena), error);
         (!honest).copy_bytes(message, fields.sigma);
         let mut shared = SharedSecret::default();

@@ -5,8 +5,10 @@
 
 mod batch;
 mod kem;
+mod keygen;
 mod keys;
 mod level;
+mod prepared;
 #[cfg(test)]
 mod traces;
 
@@ -32,7 +34,7 @@ macro_rules! levels {
             const NAME: &str = $name;
             const STATUS: Status = Status::Unstandardised;
             const REUSE: Reuse = Reuse::Discouraged;
-            const SEED_BYTES: usize = keys::SEED_BYTES;
+            const SEED_BYTES: usize = keygen::SEED_BYTES;
             const PUBLIC_KEY_BYTES: usize = Self::LEVEL.code.ring.bytes();
             const SECRET_KEY_BYTES: usize = Self::LEVEL.secret_key_bytes();
             const CIPHERTEXT_BYTES: usize = Self::LEVEL.ciphertext_bytes();

@@ -73,6 +73,7 @@ impl Set {
             ])
     }
 
+    /// The hash of the error and the ciphertext, with σ in place of an error that is not accepted.
     pub fn decapsulate<F: Family>(
         &self,
         secret: &[u8],
