@@ -6,15 +6,22 @@ use gf2m::{Backend, Mask};
 use salsa20::cipher::StreamCipher;
 use sha2::Digest;
 
+use crate::code::Code;
 use crate::decode::Decoded;
 use crate::domain;
-use crate::scheme::{Expansion, Family};
+use crate::scheme::{Entropy, Family, Received, Scheme};
 
 pub(super) struct McBitsFamily {
-    pub name: &'static str,
+    name: &'static str,
 }
 
 impl McBitsFamily {
+    /// The parameter set of this name. Its ciphertext is a bare syndrome.
+    pub const fn scheme<const M: usize>(name: &'static str, code: Code<M>) -> Scheme<Self, M> {
+        Scheme { family: Self { name }, code, confirmation_bytes: 0 }
+    }
+
+    /// H(1, e, w) for a syndrome w that decodes to e, and H(0, s, w) for any other.
     fn shared_secret(&self, valid: Mask, preimage: &[u8], syndrome: &[u8]) -> SharedSecret {
         let mut hasher = domain::hasher("codekem kem ", self.name);
         hasher.update([valid.select(1, 0) as u8]);
@@ -32,15 +39,15 @@ impl Family for McBitsFamily {
     fn expand<'a>(
         &self,
         seed: &[u8],
-        lengths: Expansion<usize>,
+        lengths: Entropy<usize>,
         buffer: &'a mut [u8],
         _: Backend,
-    ) -> Expansion<&'a [u8]> {
+    ) -> Entropy<&'a [u8]> {
         domain::stream("codekem keygen ", self.name, &[seed]).write_keystream(buffer);
         let (next_seed, rest) = buffer.split_at(lengths.next_seed);
         let (rejection_secret, rest) = rest.split_at(lengths.rejection_secret);
         let (polynomial, ordering) = rest.split_at(lengths.polynomial);
-        Expansion { next_seed, rejection_secret, polynomial, ordering }
+        Entropy { next_seed, rejection_secret, polynomial, ordering }
     }
 
     fn send(&self, error: &[u8], syndrome: &mut [u8], _: Backend) -> SharedSecret {
@@ -50,14 +57,14 @@ impl Family for McBitsFamily {
     fn receive<'a>(
         &self,
         decodings: &mut [Decoded<'_>],
-        context: impl Fn(usize) -> (&'a [u8], &'a [u8]),
+        received: impl Fn(usize) -> Received<'a>,
         secrets: &mut [SharedSecret],
         _: Backend,
     ) {
         for (i, Decoded { error, valid }) in decodings.iter_mut().enumerate() {
-            let (syndrome, rejection_secret) = context(i);
+            let Received { ciphertext, rejection_secret } = received(i);
             (!*valid).copy_bytes(error, rejection_secret);
-            secrets[i] = self.shared_secret(*valid, error, syndrome);
+            secrets[i] = self.shared_secret(*valid, error, ciphertext);
         }
     }
 }

@@ -29,11 +29,8 @@ macro_rules! parameter_sets {
         pub enum $set {}
 
         impl $set {
-            const SCHEME: Scheme<McBitsFamily, $m> = Scheme {
-                family: McBitsFamily { name: Self::NAME },
-                code: Code::new($n, $t, &$extension),
-                confirmation_bytes: 0,
-            };
+            const SCHEME: Scheme<McBitsFamily, $m> =
+                McBitsFamily::scheme(Self::NAME, Code::new($n, $t, &$extension));
         }
 
         implement_kem! {
@@ -42,7 +39,7 @@ macro_rules! parameter_sets {
         }
 
         #[cfg(feature = "hazmat")]
-        list_decoding::implement_list_decoding!($set);
+        list_decoding::raw::implement_list_decoding!($set);
 
         impl McBits for $set {}
 

@@ -6,7 +6,7 @@ use gf2m::keccak::Shake256;
 use gf2m::{Backend, Mask};
 
 use crate::decode::{Decoded, GROUP};
-use crate::scheme::{Expansion, Family};
+use crate::scheme::{Entropy, Family, Received};
 
 pub(super) const CONFIRMATION_BYTES: usize = 32;
 
@@ -32,15 +32,15 @@ impl Family for McElieceFamily {
     fn expand<'a>(
         &self,
         seed: &[u8],
-        lengths: Expansion<usize>,
+        lengths: Entropy<usize>,
         buffer: &'a mut [u8],
         backend: Backend,
-    ) -> Expansion<&'a [u8]> {
+    ) -> Entropy<&'a [u8]> {
         Shake256::hash(backend, &[&[KEY_EXPANSION as u8], seed], buffer);
         let (rejection_secret, rest) = buffer.split_at(lengths.rejection_secret);
         let (ordering, rest) = rest.split_at(lengths.ordering);
         let (polynomial, next_seed) = rest.split_at(lengths.polynomial);
-        Expansion { next_seed, rejection_secret, polynomial, ordering }
+        Entropy { next_seed, rejection_secret, polynomial, ordering }
     }
 
     // Its sponge should not lie on the stack under the encoder.
@@ -60,30 +60,31 @@ impl Family for McElieceFamily {
     fn receive<'a>(
         &self,
         decodings: &mut [Decoded<'_>],
-        context: impl Fn(usize) -> (&'a [u8], &'a [u8]),
+        received: impl Fn(usize) -> Received<'a>,
         secrets: &mut [SharedSecret],
         backend: Backend,
     ) {
         let count = decodings.len();
+
+        // With pc, the ciphertext must also end with H(2, e).
         if self.confirms {
             let hashers = &mut [(); GROUP].map(|()| hasher(CONFIRMATION, backend))[..count];
             Shake256::absorb_each(hashers, |i| decodings[i].error);
             for (i, expected) in Shake256::finish_each(hashers).enumerate() {
-                let (ciphertext, _) = context(i);
-                decodings[i].valid &= Mask::equal_bytes(
-                    expected,
-                    &ciphertext[ciphertext.len() - CONFIRMATION_BYTES..],
-                );
+                let ciphertext = received(i).ciphertext;
+                let confirmation = &ciphertext[ciphertext.len() - CONFIRMATION_BYTES..];
+                decodings[i].valid &= Mask::equal_bytes(expected, confirmation);
             }
         }
 
+        // K = H(1, e, C) if all is well, and otherwise H(0, s, C).
         let hashers = &mut [(); GROUP].map(|()| Shake256::new(backend))[..count];
         for (i, Decoded { error, valid }) in decodings.iter_mut().enumerate() {
-            (!*valid).copy_bytes(error, context(i).1);
+            (!*valid).copy_bytes(error, received(i).rejection_secret);
             hashers[i].absorb(&[valid.select(ACCEPTED, REJECTED) as u8]);
         }
         Shake256::absorb_each(hashers, |i| decodings[i].error);
-        Shake256::absorb_each(hashers, |i| context(i).0);
+        Shake256::absorb_each(hashers, |i| received(i).ciphertext);
         for (secret, digest) in secrets.iter_mut().zip(Shake256::finish_each(hashers)) {
             secret_bytes(secret).copy_from_slice(digest);
         }

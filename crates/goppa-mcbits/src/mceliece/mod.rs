@@ -4,6 +4,7 @@
 //! public matrix stray; `pc` ends each ciphertext with a hash of its error vector.
 
 mod family;
+mod rows;
 mod streaming;
 
 use codekem_core::implement::Random;
@@ -11,8 +12,9 @@ use codekem_core::{Item, SharedSecret};
 use gf2m::{Arena, Backend};
 
 use family::{CONFIRMATION_BYTES, McElieceFamily};
+use rows::Progress;
+use streaming::RawMcEliece;
 pub use streaming::{Encapsulation, McEliece};
-use streaming::{Progress, RawMcEliece};
 
 use crate::code::Code;
 use crate::scheme::{Scheme, implement_kem};
@@ -45,7 +47,7 @@ macro_rules! parameter_sets {
         parameter_sets!(@variant $pc, "pc", false, true, $m, $n, $t, $extension);
         parameter_sets!(@variant $pcf, "pcf", true, true, $m, $n, $t, $extension);
     )*};
-    (@variant $set:ident, $suffix:literal, $strays:literal, $confirms:literal,
+    (@variant $set:ident, $suffix:literal, $semi_systematic:literal, $confirms:literal,
         $m:literal, $n:literal, $t:literal, $extension:expr) => {
         #[doc = concat!("`mceliece", $n, $t, $suffix, "`.")]
         #[derive(Clone, Copy, Debug)]
@@ -54,7 +56,7 @@ macro_rules! parameter_sets {
         impl $set {
             const SCHEME: Scheme<McElieceFamily, $m> = Scheme {
                 family: McElieceFamily { confirms: $confirms },
-                code: Code { padded_rows: true, semi_systematic: $strays, ..Code::new($n, $t, &$extension) },
+                code: Code { padded_rows: true, semi_systematic: $semi_systematic, ..Code::new($n, $t, &$extension) },
                 confirmation_bytes: if $confirms { CONFIRMATION_BYTES } else { 0 },
             };
         }

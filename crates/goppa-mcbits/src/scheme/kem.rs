@@ -6,7 +6,7 @@ use codekem_core::implement::{Keys, Random};
 use codekem_core::{Error, SharedSecret};
 use gf2m::{Arena, Backend};
 
-use super::{Family, Key, Scheme};
+use super::{Family, Key, Received, Scheme};
 use crate::decode::{Batch, DecodeBatch, Decoded};
 
 impl<F: Family, const M: usize> Scheme<F, M> {
@@ -31,9 +31,9 @@ impl<F: Family, const M: usize> Scheme<F, M> {
         arena: Arena<'_>,
     ) -> SharedSecret {
         let mut decoded = self.decode(key, self.syndrome(ciphertext), backend, arena);
-        let context = |_| (ciphertext, self.rejection_secret(key));
+        let received = |_| Received { ciphertext, rejection_secret: self.rejection_secret(key) };
         let mut secret = SharedSecret::default();
-        self.family.receive(from_mut(&mut decoded), context, from_mut(&mut secret), backend);
+        self.family.receive(from_mut(&mut decoded), received, from_mut(&mut secret), backend);
         secret
     }
 
@@ -69,10 +69,11 @@ impl<F: Family, const M: usize> Batch for Decapsulations<'_, '_, F, M> {
 
     fn deliver(&mut self, first: usize, decodings: &mut [Decoded<'_>]) {
         let Self { scheme, keys, ciphertext_of, backend, .. } = *self;
-        let context = |i: usize| {
-            (ciphertext_of(first + i), scheme.rejection_secret(Key::Prepared(keys.of(first + i))))
+        let received = |i: usize| Received {
+            ciphertext: ciphertext_of(first + i),
+            rejection_secret: scheme.rejection_secret(Key::Prepared(keys.of(first + i))),
         };
         let secrets = &mut self.secrets[first..][..decodings.len()];
-        scheme.family.receive(decodings, context, secrets, backend);
+        scheme.family.receive(decodings, received, secrets, backend);
     }
 }

@@ -1,4 +1,4 @@
-//! Keys: how they follow from a seed, and their layout.
+//! The layout of keys, and the checks that parsing makes.
 //!
 //! A secret key is the seed, perhaps the pivots, the Goppa polynomial, the control bits and the
 //! rejection secret s. A prepared key is the decoder's tables and s.
@@ -10,20 +10,8 @@ use gf2m::{Arena, Backend, Mask, bits};
 use super::{Family, Key, Scheme};
 use crate::code::{Code, Trapdoor};
 use crate::decode::{Prepare, Prepared};
-use crate::keygen::Attempt;
 
 pub(crate) const SEED_BYTES: usize = 32;
-
-/// This many attempts all fail with a probability below 2^−230.
-pub(crate) const MAX_ATTEMPTS: usize = 512;
-
-/// What one attempt at a key draws from its seed.
-pub(crate) struct Expansion<T> {
-    pub next_seed: T,
-    pub rejection_secret: T,
-    pub polynomial: T,
-    pub ordering: T,
-}
 
 impl<F: Family, const M: usize> Scheme<F, M> {
     pub const fn secret_key_bytes(&self) -> usize {
@@ -73,71 +61,6 @@ impl<F: Family, const M: usize> Scheme<F, M> {
             return Err(Error::InconsistentKey);
         }
         Ok(())
-    }
-
-    const fn expansion(&self) -> Expansion<usize> {
-        Expansion {
-            next_seed: SEED_BYTES,
-            rejection_secret: self.code.error_bytes(),
-            polynomial: self.code.goppa_bytes(),
-            ordering: Attempt::<M>::ORDERING_BYTES,
-        }
-    }
-
-    const fn expansion_bytes(&self) -> usize {
-        let Expansion { next_seed, rejection_secret, polynomial, ordering } = self.expansion();
-        next_seed + rejection_secret + polynomial + ordering
-    }
-
-    pub const fn generate_room(&self) -> usize {
-        Arena::room_for::<u8>(self.expansion_bytes()) + Attempt::room(&self.code)
-    }
-
-    pub fn generate(
-        &self,
-        seed: &[u8],
-        public: &mut [u8],
-        secret: &mut [u8],
-        backend: Backend,
-        mut arena: Arena<'_>,
-    ) -> Result<(), Error> {
-        secret[..SEED_BYTES].copy_from_slice(seed);
-        let found =
-            (0..MAX_ATTEMPTS).any(|_| self.attempt(Some(public), secret, backend, arena.scope()));
-        if found { Ok(()) } else { Err(Error::GeneratorStuck) }
-    }
-
-    /// Completes a secret key from the seed that it starts with, or fails and puts the next seed there.
-    pub(super) fn attempt(
-        &self,
-        public: Option<&mut [u8]>,
-        secret: &mut [u8],
-        backend: Backend,
-        mut arena: Arena<'_>,
-    ) -> bool {
-        let code = &self.code;
-        let (seed, rest) = secret.split_at_mut(SEED_BYTES);
-        let (pivots, rest) = rest.split_at_mut(F::PIVOT_BYTES);
-        let (goppa, rest) = rest.split_at_mut(code.goppa_bytes());
-        let (control, rejection_secret) = rest.split_at_mut(Code::<M>::CONTROL_BYTES);
-        let drawn =
-            self.family.expand(seed, self.expansion(), arena.take(self.expansion_bytes()), backend);
-        rejection_secret.copy_from_slice(drawn.rejection_secret);
-
-        let succeeded = backend.run(Attempt {
-            code,
-            polynomial_entropy: drawn.polynomial,
-            ordering_entropy: drawn.ordering,
-            public,
-            pivots,
-            goppa,
-            control,
-            arena: arena.scope(),
-        });
-        if !succeeded {
-            seed.copy_from_slice(drawn.next_seed);
-        }
-        succeeded
     }
 
     pub const fn prepare_room(&self) -> usize {

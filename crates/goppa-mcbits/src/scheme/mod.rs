@@ -1,5 +1,6 @@
 //! The Niederreiter KEM that McBits and Classic McEliece both are. A [`Family`] supplies the hashes.
 
+mod generate;
 mod implement;
 mod kem;
 mod keys;
@@ -9,8 +10,9 @@ use codekem_core::implement::{Random, check_padding};
 use codekem_core::{Error, Item, SharedSecret};
 use gf2m::{Arena, Backend};
 
+pub(crate) use generate::{Entropy, MAX_ATTEMPTS};
 pub(crate) use implement::implement_kem;
-pub(crate) use keys::{Expansion, MAX_ATTEMPTS, SEED_BYTES};
+pub(crate) use keys::SEED_BYTES;
 
 use crate::code::Code;
 use crate::decode::{self, Decode, DecodeBatch, Decoded, Prepared};
@@ -33,23 +35,29 @@ pub(crate) trait Family {
     fn expand<'a>(
         &self,
         seed: &[u8],
-        lengths: Expansion<usize>,
+        lengths: Entropy<usize>,
         buffer: &'a mut [u8],
         backend: Backend,
-    ) -> Expansion<&'a [u8]>;
+    ) -> Entropy<&'a [u8]>;
 
     /// Writes the confirmation, if the ciphertext ends with one, and returns the shared secret.
     fn send(&self, error: &[u8], ciphertext: &mut [u8], backend: Backend) -> SharedSecret;
 
-    /// The secrets of up to [`decode::GROUP`] decodings. For each, `context` gives the ciphertext and
-    /// the rejection secret.
+    /// The secrets of up to [`decode::GROUP`] decodings. Those that failed are rejected implicitly.
     fn receive<'a>(
         &self,
         decodings: &mut [Decoded<'_>],
-        context: impl Fn(usize) -> (&'a [u8], &'a [u8]),
+        received: impl Fn(usize) -> Received<'a>,
         secrets: &mut [SharedSecret],
         backend: Backend,
     );
+}
+
+/// What a shared secret depends on, beside the decoding.
+pub(crate) struct Received<'a> {
+    pub ciphertext: &'a [u8],
+    /// The string s of the key, which stands in for the error vector of a bad ciphertext.
+    pub rejection_secret: &'a [u8],
 }
 
 /// The bytes of a secret key in either form. Both end with the rejection secret.

@@ -3,6 +3,7 @@
 //!
 //! This is a trapdoor function, and protects nothing by itself. `docs/mcbits.md` gives its cost.
 
+pub(super) mod raw;
 pub(super) mod search;
 
 use codekem_core::implement::{Random, generated_ciphertext, random};
@@ -11,19 +12,18 @@ use codekem_core::subtle::Choice;
 use codekem_core::{
     Ciphertext, Error, Item, Kem, PublicKey, Reusable, Scratch, SecretKey, SecretStorage,
 };
-use gf2m::{Arena, Backend, Mask, declassify_bytes, largest};
+use gf2m::{Arena, Backend, declassify_bytes};
 
 use super::McBitsFamily;
 use crate::code::Code;
-use crate::encode::Encode;
 use crate::scheme::{Scheme, implement_kem};
-use search::Search;
+use raw::{RawListDecoding, implement_list_decoding};
 
 /// The largest δ. One more would multiply the work by n/3.
 pub const MAX_EXTRA_ERRORS: usize = 2;
 
 /// A McBits set, whose ordinary keys serve with δ = 1 or 2 `extra` errors.
-pub trait ListDecoding: Reusable + raw::RawListDecoding {
+pub trait ListDecoding: Reusable + RawListDecoding {
     /// The length of an error vector.
     const ERROR_BYTES: usize;
     /// The scratch that either method needs.
@@ -80,102 +80,14 @@ fn check_arguments<K: ListDecoding>(extra: usize, error: &[u8]) -> Result<(), Er
     Item::BitString.check_length(K::ERROR_BYTES, error.len())
 }
 
-pub(super) mod raw {
-    use super::{Arena, Backend, Error, Mask, Random};
-
-    /// The operations behind [`ListDecoding`](super::ListDecoding).
-    pub trait RawListDecoding {
-        fn raw_list_encode(
-            public: &[u8],
-            extra: usize,
-            random: Random<'_>,
-            error: &mut [u8],
-            syndrome: &mut [u8],
-            backend: Backend,
-            arena: Arena<'_>,
-        ) -> Result<(), Error>;
-
-        fn raw_list_decode(
-            secret: &[u8],
-            extra: usize,
-            syndrome: &[u8],
-            error: &mut [u8],
-            backend: Backend,
-            arena: Arena<'_>,
-        ) -> Mask;
-    }
-}
-
-pub(super) const fn room<const M: usize>(code: &Code<M>) -> usize {
-    let error = Arena::room_for::<u8>(code.error_bytes());
-    largest(&[error + Encode::room(code, code.t + MAX_EXTRA_ERRORS), Search::room(code)])
-}
-
-macro_rules! implement_list_decoding {
-    ($set:ident) => {
-        const _: () = {
-            use $crate::encode::Encode;
-            use $crate::mcbits::list_decoding::{ListDecoding, raw, room, search::Search};
-
-            impl ListDecoding for $set {
-                const ERROR_BYTES: usize = Self::SCHEME.code.error_bytes();
-                const LIST_SCRATCH_BYTES: usize = Arena::SLACK + room(&Self::SCHEME.code);
-            }
-
-            impl raw::RawListDecoding for $set {
-                fn raw_list_encode(
-                    public: &[u8],
-                    extra: usize,
-                    random: Random<'_>,
-                    error: &mut [u8],
-                    syndrome: &mut [u8],
-                    backend: Backend,
-                    mut arena: Arena<'_>,
-                ) -> Result<(), Error> {
-                    let (code, weight) = (&Self::SCHEME.code, Self::SCHEME.code.t + extra);
-                    let (words, arena) = (arena.take(code.error_words()), arena.scope());
-                    let encode =
-                        Encode { code, weight, public, random, error: words, syndrome, arena };
-                    backend.run(encode)?;
-                    error.copy_from_slice(&bytemuck::cast_slice(words)[..error.len()]);
-                    Ok(())
-                }
-
-                fn raw_list_decode(
-                    secret: &[u8],
-                    extra: usize,
-                    syndrome: &[u8],
-                    error: &mut [u8],
-                    backend: Backend,
-                    mut arena: Arena<'_>,
-                ) -> gf2m::Mask {
-                    let (code, trapdoor) = (&Self::SCHEME.code, Self::SCHEME.trapdoor(secret));
-                    backend.run(Search {
-                        code,
-                        trapdoor,
-                        extra,
-                        syndrome,
-                        error,
-                        arena: arena.scope(),
-                    })
-                }
-            }
-        };
-    };
-}
-pub(super) use implement_list_decoding;
-
 /// `mcbits-256-4`: a toy on which δ = 2 is quick. Anyone can decode it, and with δ = 2 about one
 /// syndrome in 50 fits a second vector.
 #[derive(Clone, Copy, Debug)]
 pub enum McBits256_4 {}
 
 impl McBits256_4 {
-    const SCHEME: Scheme<McBitsFamily, 11> = Scheme {
-        family: McBitsFamily { name: Self::NAME },
-        code: Code::new(256, 4, &[(1, 1), (0, 1)]),
-        confirmation_bytes: 0,
-    };
+    const SCHEME: Scheme<McBitsFamily, 11> =
+        McBitsFamily::scheme(Self::NAME, Code::new(256, 4, &[(1, 1), (0, 1)]));
 }
 
 implement_kem!(McBits256_4, "mcbits-256-4", "v1", Status::StudyOnly;);

@@ -1,0 +1,103 @@
+//! The syndrome of a streamed encapsulation, summed as the rows of the public key pass.
+
+use codekem_core::implement::Random;
+use codekem_core::{Error, SharedSecret};
+use gf2m::{Arena, Backend, Block, Kernel, WORD_BYTES, Word, bits, frame};
+
+use super::family::McElieceFamily;
+use crate::encode::{Sample, copy_identity_part};
+use crate::scheme::{Family, Scheme};
+
+/// What has arrived of a key.
+#[derive(Debug, Default)]
+pub struct Progress {
+    pub(super) bytes: usize,
+    whole_rows: usize,
+    /// The union of the padding bits.
+    pub(super) padding: u8,
+}
+
+impl<const M: usize> Scheme<McElieceFamily, M> {
+    const fn row_bytes(&self) -> usize {
+        self.code.row_stride() / 8
+    }
+
+    pub(super) const fn state_bytes(&self) -> usize {
+        self.code.error_bytes() + self.row_bytes() + self.code.syndrome_bytes()
+    }
+
+    /// The error; the part of it that the key multiplies, moved to a whole byte; and the syndrome so far.
+    fn fields<'a>(&self, state: &'a mut [u8]) -> [&'a mut [u8]; 3] {
+        let (error, rest) = state.split_at_mut(self.code.error_bytes());
+        let (tail, syndrome) = rest.split_at_mut(self.row_bytes());
+        [error, tail, syndrome]
+    }
+
+    pub(super) fn begin(
+        &self,
+        state: &mut [u8],
+        random: Random<'_>,
+        backend: Backend,
+        mut arena: Arena<'_>,
+    ) -> Result<(), Error> {
+        let (code, drawn) = (&self.code, arena.take(self.code.error_words()));
+        backend.run(Sample { code, random, error: drawn, arena: arena.scope() })?;
+        let [error, tail, syndrome] = self.fields(state);
+        error.copy_from_slice(&bytemuck::cast_slice(drawn)[..error.len()]);
+        copy_identity_part(code, error, syndrome);
+        for (i, piece) in tail.chunks_mut(WORD_BYTES).enumerate() {
+            let word = bits::read::<Block>(error, code.rows() + 8 * WORD_BYTES * i);
+            piece.copy_from_slice(&word.bytes()[..piece.len()]);
+        }
+        Ok(())
+    }
+
+    pub(super) fn update(
+        &self,
+        state: &mut [u8],
+        progress: &mut Progress,
+        mut chunk: &[u8],
+        backend: Backend,
+    ) {
+        let [_, tail, syndrome] = self.fields(state);
+        let mut offset = progress.bytes - progress.whole_rows * self.row_bytes();
+        while !chunk.is_empty() {
+            let (piece, rest) = chunk.split_at(chunk.len().min(self.row_bytes() - offset));
+            let (row, factors) = (progress.whole_rows, &tail[offset..][..piece.len()]);
+            syndrome[row / 8] ^= backend.run(Dot(piece, factors)) << (row % 8);
+            progress.padding |= bits::padding(piece, self.code.dimension() - 8 * offset);
+            progress.whole_rows += usize::from(offset + piece.len() == self.row_bytes());
+            (chunk, offset) = (rest, 0);
+        }
+    }
+
+    pub(super) fn finish(
+        &self,
+        state: &mut [u8],
+        ciphertext: &mut [u8],
+        backend: Backend,
+    ) -> SharedSecret {
+        let [error, _, syndrome] = self.fields(state);
+        ciphertext[..syndrome.len()].copy_from_slice(syndrome);
+        self.family.send(error, ciphertext, backend)
+    }
+}
+
+/// The inner product of two bit strings of one length.
+struct Dot<'a>(&'a [u8], &'a [u8]);
+
+impl Kernel for Dot<'_> {
+    type Output = u8;
+
+    fn run<W: Word>(self) -> u8 {
+        frame!(W, {
+            let ((a_words, a_rest), (b_words, b_rest)) = (self.0.as_chunks(), self.1.as_chunks());
+            let rest = a_rest.iter().zip(b_rest).fold(0, |sum, (a, b)| sum ^ (a & b));
+            let mut products = W::from_limbs([rest.into(), 0, 0, 0]);
+            for (a, b) in a_words.iter().zip(b_words) {
+                products ^= W::load(a) & W::load(b);
+            }
+            products.parity() as u8
+        })
+    }
+}
