@@ -28,7 +28,119 @@ macro_rules! sets {
                 };
             }
 
-            $crate::implement::traits!($scheme, $name, $version);
+            const _: () = {
+                use codekem_core::implement::{
+                    Combiner, Expansion, Keys, Pairing, Random, RawKem, RawPreparesPublicKey,
+                    RawReusable, check_not_wiped,
+                };
+                use codekem_core::{Error, Item, Kem, PreparesPublicKey, Reusable, Reuse, SharedSecret, Status};
+                use gf2m::{Arena, Backend};
+                use $crate::set::SEED_BYTES;
+
+                impl Kem for $scheme {
+                    const NAME: &str = $name;
+                    const STATUS: Status = Status::StandardsTrack;
+                    const REUSE: Reuse = Reuse::Safe;
+                    const SEED_BYTES: usize = SEED_BYTES;
+                    const PUBLIC_KEY_BYTES: usize = Self::SET.public_key_bytes();
+                    const SECRET_KEY_BYTES: usize = SEED_BYTES;
+                    const CIPHERTEXT_BYTES: usize = Self::SET.ciphertext_bytes();
+                    const GENERATE_SCRATCH_BYTES: usize = Arena::SLACK + Self::SET.expand_room();
+                    const ENCAPSULATE_SCRATCH_BYTES: usize = Arena::SLACK + Self::SET.encapsulate_room();
+                    const DECAPSULATE_SCRATCH_BYTES: usize = Arena::SLACK + Self::SET.decapsulate_room();
+                }
+
+                impl Reusable for $scheme {
+                    const PREPARED_KEY_BYTES: usize = Arena::SLACK + Self::SET.prepared_key_bytes();
+                    const PREPARE_SCRATCH_BYTES: usize = Self::GENERATE_SCRATCH_BYTES;
+                    const BATCH_SCRATCH_BYTES: usize = Arena::SLACK + Self::SET.open_room();
+                }
+
+                impl PreparesPublicKey for $scheme {
+                    const PREPARED_PUBLIC_KEY_BYTES: usize = Self::SET.prepared_public_key_bytes();
+                }
+
+                impl RawKem for $scheme {
+                    const RAW_PAIRING: Pairing =
+                        Pairing { version: $version.name, combiner: Combiner::Short, expansion: Expansion::Identity };
+
+                    fn raw_length_hint(item: Item, _expected: usize, actual: usize) -> Option<&'static str> {
+                        ($version.length_hint)(&Self::SET, item, actual)
+                    }
+
+                    fn raw_check_public_key(public: &[u8]) -> Result<(), Error> {
+                        Self::SET.check_public_key(public)
+                    }
+
+                    fn raw_check_secret_key(secret: &[u8]) -> Result<(), Error> {
+                        check_not_wiped(Item::SecretKey, secret)
+                    }
+
+                    // HQC rejects a set padding bit implicitly, like any other damage.
+                    fn raw_check_ciphertext(_ciphertext: &[u8]) -> Result<(), Error> {
+                        Ok(())
+                    }
+
+                    fn raw_generate(
+                        seed: &[u8], public: &mut [u8], secret: &mut [u8], backend: Backend, arena: Arena<'_>,
+                    ) -> Result<(), Error> {
+                        check_not_wiped(Item::Seed, seed)?;
+                        secret.copy_from_slice(seed);
+                        Self::SET.on(backend).generate(seed, public, arena);
+                        Ok(())
+                    }
+
+                    fn raw_recover(
+                        secret: &[u8], public: &mut [u8], backend: Backend, arena: Arena<'_>,
+                    ) -> Result<(), Error> {
+                        Self::SET.on(backend).generate(secret, public, arena);
+                        Ok(())
+                    }
+
+                    fn raw_encapsulate(
+                        public: &[u8], random: Random<'_>, ciphertext: &mut [u8], backend: Backend, arena: Arena<'_>,
+                    ) -> Result<SharedSecret, Error> {
+                        Self::SET.on(backend).encapsulate(public, random, ciphertext, arena)
+                    }
+
+                    fn raw_decapsulate(
+                        secret: &[u8], ciphertext: &[u8], backend: Backend, arena: Arena<'_>,
+                    ) -> SharedSecret {
+                        Self::SET.on(backend).decapsulate(secret, ciphertext, arena)
+                    }
+                }
+
+                impl RawReusable for $scheme {
+                    fn raw_prepare(secret: &[u8], prepared: &mut [u8], backend: Backend, arena: Arena<'_>) {
+                        Self::SET.on(backend).prepare(secret, prepared, arena);
+                    }
+
+                    fn raw_decapsulate_prepared(
+                        prepared: &[u8], ciphertext: &[u8], backend: Backend, arena: Arena<'_>,
+                    ) -> SharedSecret {
+                        Self::SET.on(backend).decapsulate_prepared(prepared, ciphertext, arena)
+                    }
+
+                    fn raw_decapsulate_batch<'a>(
+                        keys: Keys<'a>, ciphertext_of: &dyn Fn(usize) -> &'a [u8], secrets: &mut [SharedSecret],
+                        backend: Backend, arena: Arena<'_>,
+                    ) {
+                        Self::SET.on(backend).decapsulate_batch(keys, ciphertext_of, secrets, arena);
+                    }
+                }
+
+                impl RawPreparesPublicKey for $scheme {
+                    fn raw_prepare_public(public: &[u8], prepared: &mut [u8], backend: Backend) {
+                        Self::SET.on(backend).prepare_public(public, prepared);
+                    }
+
+                    fn raw_encapsulate_prepared(
+                        prepared: &[u8], random: Random<'_>, ciphertext: &mut [u8], backend: Backend, arena: Arena<'_>,
+                    ) -> Result<SharedSecret, Error> {
+                        Self::SET.on(backend).encapsulate_prepared(prepared, random, ciphertext, arena)
+                    }
+                }
+            };
         )*
 
         #[cfg(test)]
@@ -36,163 +148,3 @@ macro_rules! sets {
     };
 }
 pub(crate) use sets;
-
-/// Implements the traits by forwarding to the constant `SET` of a type.
-macro_rules! traits {
-    ($scheme:ident, $name:literal, $version:ident) => {
-        const _: () = {
-            use codekem_core::implement::{
-                Combiner, Expansion, Keys, Pairing, Random, RawKem, RawPreparesPublicKey,
-                RawReusable, check_not_wiped,
-            };
-            use codekem_core::{
-                Error, Item, Kem, PreparesPublicKey, Reusable, Reuse, SharedSecret, Status,
-            };
-            use gf2m::{Arena, Backend};
-            use $crate::set::SEED_BYTES;
-
-            impl Kem for $scheme {
-                const NAME: &str = $name;
-                const STATUS: Status = Status::StandardsTrack;
-                const REUSE: Reuse = Reuse::Safe;
-                const SEED_BYTES: usize = SEED_BYTES;
-                const PUBLIC_KEY_BYTES: usize = Self::SET.public_key_bytes();
-                const SECRET_KEY_BYTES: usize = SEED_BYTES;
-                const CIPHERTEXT_BYTES: usize = Self::SET.ciphertext_bytes();
-                const GENERATE_SCRATCH_BYTES: usize = Arena::SLACK + Self::SET.expand_room();
-                const ENCAPSULATE_SCRATCH_BYTES: usize =
-                    Arena::SLACK + Self::SET.encapsulate_room();
-                const DECAPSULATE_SCRATCH_BYTES: usize =
-                    Arena::SLACK + Self::SET.decapsulate_room();
-            }
-
-            impl Reusable for $scheme {
-                const PREPARED_KEY_BYTES: usize = Arena::SLACK + Self::SET.prepared_key_bytes();
-                const PREPARE_SCRATCH_BYTES: usize = Self::GENERATE_SCRATCH_BYTES;
-                const BATCH_SCRATCH_BYTES: usize = Arena::SLACK + Self::SET.open_room();
-            }
-
-            impl PreparesPublicKey for $scheme {
-                const PREPARED_PUBLIC_KEY_BYTES: usize = Self::SET.prepared_public_key_bytes();
-            }
-
-            impl RawKem for $scheme {
-                const RAW_PAIRING: Pairing = Pairing {
-                    version: $version.name,
-                    combiner: Combiner::Short,
-                    expansion: Expansion::Identity,
-                };
-
-                fn raw_length_hint(
-                    item: Item,
-                    _expected: usize,
-                    actual: usize,
-                ) -> Option<&'static str> {
-                    ($version.length_hint)(&Self::SET, item, actual)
-                }
-
-                fn raw_check_public_key(public: &[u8]) -> Result<(), Error> {
-                    Self::SET.check_public_key(public)
-                }
-
-                fn raw_check_secret_key(secret: &[u8]) -> Result<(), Error> {
-                    check_not_wiped(Item::SecretKey, secret)
-                }
-
-                // HQC rejects a set padding bit implicitly, like any other damage.
-                fn raw_check_ciphertext(_ciphertext: &[u8]) -> Result<(), Error> {
-                    Ok(())
-                }
-
-                fn raw_generate(
-                    seed: &[u8],
-                    public: &mut [u8],
-                    secret: &mut [u8],
-                    backend: Backend,
-                    arena: Arena<'_>,
-                ) -> Result<(), Error> {
-                    check_not_wiped(Item::Seed, seed)?;
-                    secret.copy_from_slice(seed);
-                    Self::SET.on(backend).generate(seed, public, arena);
-                    Ok(())
-                }
-
-                fn raw_recover(
-                    secret: &[u8],
-                    public: &mut [u8],
-                    backend: Backend,
-                    arena: Arena<'_>,
-                ) -> Result<(), Error> {
-                    Self::SET.on(backend).generate(secret, public, arena);
-                    Ok(())
-                }
-
-                fn raw_encapsulate(
-                    public: &[u8],
-                    random: Random<'_>,
-                    ciphertext: &mut [u8],
-                    backend: Backend,
-                    arena: Arena<'_>,
-                ) -> Result<SharedSecret, Error> {
-                    Self::SET.on(backend).encapsulate(public, random, ciphertext, arena)
-                }
-
-                fn raw_decapsulate(
-                    secret: &[u8],
-                    ciphertext: &[u8],
-                    backend: Backend,
-                    arena: Arena<'_>,
-                ) -> SharedSecret {
-                    Self::SET.on(backend).decapsulate(secret, ciphertext, arena)
-                }
-            }
-
-            impl RawReusable for $scheme {
-                fn raw_prepare(
-                    secret: &[u8],
-                    prepared: &mut [u8],
-                    backend: Backend,
-                    arena: Arena<'_>,
-                ) {
-                    Self::SET.on(backend).prepare(secret, prepared, arena);
-                }
-
-                fn raw_decapsulate_prepared(
-                    prepared: &[u8],
-                    ciphertext: &[u8],
-                    backend: Backend,
-                    arena: Arena<'_>,
-                ) -> SharedSecret {
-                    Self::SET.on(backend).decapsulate_prepared(prepared, ciphertext, arena)
-                }
-
-                fn raw_decapsulate_batch<'a>(
-                    keys: Keys<'a>,
-                    ciphertext_of: &dyn Fn(usize) -> &'a [u8],
-                    secrets: &mut [SharedSecret],
-                    backend: Backend,
-                    arena: Arena<'_>,
-                ) {
-                    Self::SET.on(backend).decapsulate_batch(keys, ciphertext_of, secrets, arena);
-                }
-            }
-
-            impl RawPreparesPublicKey for $scheme {
-                fn raw_prepare_public(public: &[u8], prepared: &mut [u8], backend: Backend) {
-                    Self::SET.on(backend).prepare_public(public, prepared);
-                }
-
-                fn raw_encapsulate_prepared(
-                    prepared: &[u8],
-                    random: Random<'_>,
-                    ciphertext: &mut [u8],
-                    backend: Backend,
-                    arena: Arena<'_>,
-                ) -> Result<SharedSecret, Error> {
-                    Self::SET.on(backend).encapsulate_prepared(prepared, random, ciphertext, arena)
-                }
-            }
-        };
-    };
-}
-pub(crate) use traits;

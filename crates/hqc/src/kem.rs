@@ -117,10 +117,9 @@ impl Set {
             Sha3_256::absorb_each(j, |i| key(i).sigma);
             Sha3_256::absorb_each(j, ciphertext);
             Sha3_256::absorb_each(j, |_| core::slice::from_ref(&self.separators.j));
+            let rejections = Sha3_256::finish_each(j);
 
-            for (i, (secret, rejection)) in
-                secrets.iter_mut().zip(Sha3_256::finish_each(j)).enumerate()
-            {
+            for (i, (secret, rejection)) in secrets.iter_mut().zip(rejections).enumerate() {
                 let honest;
                 (*secret, honest) = self.open(&key(i), ciphertext(i), arena.scope());
                 (!honest).copy_bytes(secret_bytes(secret), rejection);

@@ -2,6 +2,9 @@
 //!
 //! Every slice that these traits receive has the scheme's length, every input has passed the
 //! scheme's check, and every arena has the room that the scheme asked for.
+//!
+//! Each parameter set implements them with methods that are not generic, so that its code is compiled
+//! once, optimised, in its own crate.
 
 use gf2m::{Arena, Backend, Mask, bits};
 use rand_core::TryCryptoRng;

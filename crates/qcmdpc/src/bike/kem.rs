@@ -88,11 +88,8 @@ impl Level {
         mut arena: Arena<'_>,
     ) -> SharedSecret {
         let (ring, fields) = (&self.code.ring, self.fields(secret));
-        let key = ParityCheck {
-            code: &self.code,
-            supports: self.read_supports(fields.supports, &mut arena),
-            prepared,
-        };
+        let supports = self.read_supports(fields.supports, &mut arena);
+        let key = ParityCheck { code: &self.code, supports, prepared };
         let (c0, c1) = ciphertext.split_at(ring.bytes());
 
         // e′ = decoder(c₀·h₀, h₀, h₁).
