@@ -84,7 +84,7 @@ fn spread<W: Word, const M: usize>(parts: &mut Spread<W, M>) {
     });
 }
 
-/// Makes the next P from the nine products in `even`, and from the leading 1 of f times `odd`.
+/// Makes the next P from the nine products in `p_even`, and from the leading 1 of f times `p_odd`.
 #[inline(always)]
 fn gather<W: Word, const M: usize>(p_even: &mut Spread<W, M>, p_odd: &mut Spread<W, M>) {
     let ([a0, a1, a2, a3, low, high, even, odd, all], [b0, b1, b2, ..]) = (p_even, p_odd);
