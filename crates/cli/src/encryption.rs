@@ -6,7 +6,7 @@ use codekem::{StreamError, SysRng};
 use indicatif::ProgressBar;
 
 use crate::arguments::{Data, Decrypt, Encrypt};
-use crate::failure::{At, Failure, Result};
+use crate::failure::{Failure, Result};
 use crate::files::{Access, Files, Input, Output, commit, named};
 use crate::reuse;
 
@@ -43,8 +43,8 @@ fn transfer(
     cipher: impl FnOnce(&mut dyn Read, &Output) -> std::result::Result<u64, StreamError>,
 ) -> Result {
     let bar = if output.file.is_terminal() { ProgressBar::hidden() } else { input.progress_bar() };
-    let outcome = match cipher(&mut bar.wrap_read(&input.file), &output) {
-        Ok(_) => input.check_unchanged().at(&input.name).and_then(|()| commit([output])),
+    let outcome = match cipher(&mut bar.wrap_read(&input), &output) {
+        Ok(_) => commit([output]),
         Err(StreamError::Read(error)) => Err(Failure::at(&input.name, error)),
         Err(StreamError::Write(error)) => Err(output.failure(error)),
         Err(error) => Err(Failure::at(&input.name, error)),

@@ -65,7 +65,7 @@ fn reason(status: Status) -> &'static str {
         }
         Status::Unstandardised => "it is not known to be weak, but no standards body has chosen it",
         Status::StudyOnly => "it is too weak to protect real data",
-        _ => "see docs/security.md",
+        _ => "see SECURITY.md",
     }
 }
 

@@ -60,9 +60,9 @@ fn read_key<K: KeyFile>(
 
 fn hash(input: &Input) -> Result<Message<Cfs20_8>> {
     let bar = input.progress_bar();
-    let outcome = hash_all(bar.wrap_read(&input.file));
+    let outcome = hash_all(bar.wrap_read(input));
     bar.finish_and_clear();
-    input.check_unchanged().and(outcome).at(&input.name)
+    outcome.at(&input.name)
 }
 
 fn hash_all(mut reader: impl Read) -> io::Result<Message<Cfs20_8>> {

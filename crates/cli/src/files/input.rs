@@ -52,17 +52,7 @@ impl Input {
         bar.with_style(ProgressStyle::with_template(template).expect("the template is well formed"))
     }
 
-    /// What is read while a file is being written may be a mixture that the file never held.
-    pub fn check_unchanged(&self) -> io::Result<()> {
-        match state(&self.file) == self.as_opened {
-            true => Ok(()),
-            false => Err(io::Error::other(
-                "the file changed while it was read; try again, or pipe it in",
-            )),
-        }
-    }
-
-    fn read_start(&mut self, limit: usize) -> io::Result<Zeroizing<Vec<u8>>> {
+    fn read_start(mut self: &Self, limit: usize) -> io::Result<Zeroizing<Vec<u8>>> {
         let mut contents = Zeroizing::new(Vec::new());
         let mut filled = 0;
         while filled < limit {
@@ -72,16 +62,28 @@ impl Input {
                 larger[..filled].copy_from_slice(&contents);
                 contents = larger;
             }
-            match self.file.read(&mut contents[filled..]) {
+            match self.read(&mut contents[filled..]) {
                 Ok(0) => break,
                 Ok(count) => filled += count,
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
                 Err(error) => return Err(error),
             }
         }
-        self.check_unchanged()?;
         contents.truncate(filled);
         Ok(contents)
+    }
+}
+
+/// What is read while a file is being written may be a mixture that the file never held. Such a file
+/// gives an error in place of its end, so nothing that is made from it is ever finished.
+impl Read for &Input {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match (&self.file).read(buffer)? {
+            0 if state(&self.file) != self.as_opened => Err(io::Error::other(
+                "the file changed while it was read; try again, or pipe it in",
+            )),
+            count => Ok(count),
+        }
     }
 }
 
@@ -128,7 +130,7 @@ impl Files {
     ) -> Result<Zeroizing<Vec<u8>>> {
         let scheme = scheme.into();
         // Enough to give the length of a pipe that is only a little too long.
-        let (mut input, limit) = (self.open(path, role)?, length + 1024);
+        let (input, limit) = (self.open(path, role)?, length + 1024);
         let contents = input.read_start(limit).at(&input.name)?;
         let actual = match contents.len() {
             read if read == length => return Ok(contents),

@@ -22,6 +22,15 @@ pub enum Access {
     Owner = 0o600,
 }
 
+impl Access {
+    fn create_new(self, path: &Path) -> io::Result<File> {
+        let mut options = File::options();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, self as u32);
+        options.write(true).create_new(true).open(path)
+    }
+}
+
 /// The temporary files. Whoever makes or renames one holds the lock, so a signal finds the
 /// outputs either all staged or all published.
 static TEMPORARIES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -40,18 +49,13 @@ pub struct Staged {
 
 impl Staged {
     /// `target` must be canonical.
-    #[cfg_attr(not(unix), allow(unused_variables))]
     pub fn new(target: PathBuf, replaces: bool, access: Access) -> io::Result<(File, Self)> {
         let mut temporaries = temporaries();
         #[cfg(unix)]
         if temporaries.is_empty() {
             signals::watch()?;
         }
-        let mut options = File::options();
-        options.write(true).create_new(true);
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, access as u32);
-        let (file, temporary) = beside(&target, |path| options.open(path))?;
+        let (file, temporary) = beside(&target, |path| access.create_new(path))?;
         // A long run saves many checkpoints.
         temporaries.retain(|path| path.exists());
         temporaries.push(temporary.to_path_buf());
@@ -119,7 +123,7 @@ fn back_up(target: &Path) -> io::Result<TempPath> {
     if let Ok(((), link)) = beside(target, |path| fs::hard_link(target, path)) {
         return Ok(link);
     }
-    let (_, copy) = beside(target, |path| File::create_new(path))?;
+    let (_, copy) = beside(target, |path| Access::Owner.create_new(path))?;
     fs::copy(target, &copy)?;
     Ok(copy)
 }

@@ -64,14 +64,13 @@ impl<const M: usize> Kernel for Search<'_, M> {
                     & splitting::may_split(locator, arena.scope());
 
                 // The lanes after the one that succeeds stay secret.
-                const DISCARDED: &str = "the number of discarded guesses may be seen";
-                if candidates.is_zero().declassify(DISCARDED) {
+                if candidates.is_zero().declassify("the number of discarded guesses may be seen") {
                     continue;
                 }
                 let candidates = candidates.limbs();
                 for lane in 0..LANES {
                     if Mask::from_low_bit(candidates[lane / 64] >> (lane % 64))
-                        .declassify(DISCARDED)
+                        .declassify("the number of discarded guesses may be seen")
                         && (Candidate { locator, guesses, lane }).locate(
                             permutation,
                             positions,

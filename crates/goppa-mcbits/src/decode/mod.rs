@@ -8,7 +8,7 @@
 //! 4. the Beneš network, from field order to the order of the support.
 //!
 //! Decoding has succeeded exactly when the recurrence has length t and t roots lie in the support.
-//! `docs/design.md` proves that this needs no re-encryption.
+//! `docs/architecture.md` proves that this needs no re-encryption.
 
 mod batch;
 mod power_sums;

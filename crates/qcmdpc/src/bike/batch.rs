@@ -78,7 +78,7 @@ pub trait Bike: Reusable + RawBike {
         let result = scratch.lend(Self::GENERATE_BATCH_SCRATCH_BYTES, |backend, arena| {
             Self::raw_generate_batch(&mut random(rng), publics, secrets, backend, arena)
         });
-        declassify_bytes(publics, "finished public keys are published");
+        declassify_bytes(publics, "a finished public key is published");
         result.inspect_err(|_| wipe(secrets))
     }
 }

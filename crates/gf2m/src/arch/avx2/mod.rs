@@ -1,6 +1,6 @@
 //! The AVX2 backend.
 //!
-//! [`Avx2`] cannot be named outside this module, and generic code meets it only through a
+//! [`Avx2`] is named only in this module, and generic code meets it only through a
 //! [`Detected`]. So wherever one of its methods runs, the processor has AVX2, POPCNT,
 //! BMI1, BMI2 and PCLMULQDQ.
 
