@@ -26,6 +26,10 @@ impl Mask {
     /// Whether `value` is zero.
     #[inline(always)]
     pub fn is_zero(value: u64) -> Self {
+        // MemorySanitizer follows a secret through a comparison, but not through a borrow.
+        if cfg!(codekem_msan) {
+            return Self::from_low_bit((value == 0).into());
+        }
         if NARROW_PROCESSOR {
             let folded = value as u32 | (value >> 32) as u32;
             return Self::from_top_bit(!folded & barrier32(folded.wrapping_sub(1)));
@@ -42,6 +46,9 @@ impl Mask {
     /// Whether `a < b`.
     #[inline(always)]
     pub fn less(a: u32, b: u32) -> Self {
+        if cfg!(codekem_msan) {
+            return Self::from_low_bit((a < b).into());
+        }
         if NARROW_PROCESSOR {
             return Self::from_top_bit(a ^ ((a ^ b) | (barrier32(a.wrapping_sub(b)) ^ b)));
         }
