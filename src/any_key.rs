@@ -29,6 +29,12 @@ impl Scheme {
     pub fn generate_from_seed(self, seed: &[u8]) -> Result<(AnyPublicKey, AnySecretKey), Error> {
         (self.operations().generate)(seed)
     }
+
+    /// Checks a bare ciphertext's length and form, which is all that can make a decapsulation fail.
+    /// It needs no key, and cannot tell a forged ciphertext from an honest one.
+    pub fn check_ciphertext(self, ciphertext: &[u8]) -> Result<(), Error> {
+        (self.operations().check_ciphertext)(ciphertext)
+    }
 }
 
 /// A well-formed public key of a scheme chosen at run time.
@@ -129,7 +135,7 @@ impl AnySecretKey {
         (self.scheme.operations().validate_secret_key)(&self.bytes)
     }
 
-    /// Borrows the key as one of the scheme `K`, if it is one. That is the way to prepare it.
+    /// Borrows the key as one of the scheme `K`, if it is one.
     pub fn typed<K: Reusable>(&self) -> Result<SecretKey<K, &[u8]>, Error> {
         Item::SecretKey.check_scheme(K::NAME, self.scheme.name())?;
         SecretKey::from_bytes(self.expose_bytes())

@@ -33,13 +33,13 @@ impl AnyPublicKey {
         let (header, mut sealer) = self.sealer(rng)?;
         let mut chunk = Zeroizing::new(vec![0; SEALED_CHUNK_BYTES]);
         let mut total = 0;
-        let mut length = fill(&mut input, &mut chunk[..CHUNK_BYTES])?;
+        let mut length = fill(&mut input, &mut chunk[..CHUNK_BYTES]).map_err(StreamError::Read)?;
         output.write_all(&header).map_err(StreamError::Write)?;
         while length == CHUNK_BYTES {
             sealer.seal(&mut chunk)?;
             output.write_all(&chunk).map_err(StreamError::Write)?;
             total += CHUNK_BYTES as u64;
-            length = fill(&mut input, &mut chunk[..CHUNK_BYTES])?;
+            length = fill(&mut input, &mut chunk[..CHUNK_BYTES]).map_err(StreamError::Read)?;
         }
         let last = &mut chunk[..length + TAG_BYTES];
         sealer.seal_last(last)?;
@@ -61,14 +61,14 @@ impl AnySecretKey {
     fn open_all(&self, mut input: impl Read, mut output: impl Write) -> Result<u64, StreamError> {
         self.scheme().reuse().check_allowed()?;
         let mut start = [0; PEEK_BYTES];
-        let length = fill(&mut input, &mut start)?;
+        let length = fill(&mut input, &mut start).map_err(StreamError::Read)?;
         let name = stream::scheme_name(&start[..length])?;
         if name != self.scheme().name() {
             return Err(StreamError::WrongScheme { stream: name.into(), key: self.scheme() });
         }
         let mut input = start[..length].chain(input);
         let mut header = vec![0; self.header_bytes()];
-        let length = fill(&mut input, &mut header)?;
+        let length = fill(&mut input, &mut header).map_err(StreamError::Read)?;
         let mut opener = self.opener(&header[..length])?;
 
         let mut chunk = Zeroizing::new(vec![0; SEALED_CHUNK_BYTES]);
@@ -78,7 +78,7 @@ impl AnySecretKey {
                 Error::Authentication if total > 0 => StreamError::Damaged { verified: total },
                 error => StreamError::Refused(error),
             };
-            let length = fill(&mut input, &mut chunk)?;
+            let length = fill(&mut input, &mut chunk).map_err(StreamError::Read)?;
             if length < SEALED_CHUNK_BYTES {
                 let last = opener.open_last(&mut chunk[..length]).map_err(refusal)?;
                 output.write_all(last).and_then(|()| output.flush()).map_err(StreamError::Write)?;
@@ -92,14 +92,14 @@ impl AnySecretKey {
 }
 
 /// Reads until `buffer` is full or the input ends, and returns how much came.
-fn fill(input: &mut impl Read, buffer: &mut [u8]) -> Result<usize, StreamError> {
+pub(crate) fn fill(input: &mut impl Read, buffer: &mut [u8]) -> io::Result<usize> {
     let mut filled = 0;
     while filled < buffer.len() {
         match input.read(&mut buffer[filled..]) {
             Ok(0) => break,
             Ok(count) => filled += count,
             Err(error) if error.kind() == ErrorKind::Interrupted => {}
-            Err(error) => return Err(StreamError::Read(error)),
+            Err(error) => return Err(error),
         }
     }
     Ok(filled)
@@ -135,6 +135,21 @@ pub enum StreamError {
 impl From<Error> for StreamError {
     fn from(error: Error) -> Self {
         Self::Refused(error)
+    }
+}
+
+/// The reader's or the writer's own error, or else one around the [`StreamError`].
+impl From<StreamError> for io::Error {
+    fn from(error: StreamError) -> Self {
+        let kind = match error {
+            StreamError::Read(error) | StreamError::Write(error) => return error,
+            StreamError::Refused(Error::GeneratorFailed | Error::GeneratorStuck) => {
+                ErrorKind::Other
+            }
+            StreamError::Refused(Error::OneTimeKey) => ErrorKind::InvalidInput,
+            _ => ErrorKind::InvalidData,
+        };
+        Self::new(kind, error)
     }
 }
 

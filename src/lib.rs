@@ -31,6 +31,7 @@
 //!
 //! A [`Scheme`] comes from a name. Its keys, `AnyPublicKey` and `AnySecretKey`, convert to and from
 //! typed keys and the key files of the `codekem` program, and encrypt from a reader to a writer.
+//! `AnySecretKey::prepare` gives a key for batches.
 //!
 //! ```
 //! # #[cfg(all(feature = "std", feature = "getrandom", feature = "x25519"))] {
@@ -49,6 +50,21 @@
 //! assert_eq!(decrypted, b"any amount of data");
 //! # }
 //! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! `read_key_file` loads a key. A secret key's file is not encrypted, so keep others from reading it:
+//!
+//! ```no_run
+//! # #[cfg(all(feature = "std", unix))] {
+//! use std::fs::File;
+//! use std::io::Write;
+//! use std::os::unix::fs::OpenOptionsExt;
+//!
+//! let secret = codekem::AnySecretKey::read_key_file(File::open("key.sec")?, None)?;
+//! let mut copy = File::options().write(true).create_new(true).mode(0o600).open("copy.sec")?;
+//! copy.write_all(secret.to_key_file().as_bytes())?;
+//! # }
+//! # Ok::<(), std::io::Error>(())
 //! ```
 //!
 //! # Without an allocator
@@ -85,8 +101,8 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `alloc` | Methods that allocate their own buffers; `AnyPublicKey`, `AnySecretKey` and key files |
-//! | `std` | `encrypt` and `decrypt` from a reader to a writer |
+//! | `alloc` | Methods that allocate their own buffers; `AnyPublicKey`, `AnySecretKey`, `AnyPreparedKey` and key files |
+//! | `std` | `encrypt` and `decrypt` from a reader to a writer; `read_key_file` |
 //! | `avx2` | The AVX2 backend, used where the processor has it |
 //! | `neon` | The NEON backend, used on little-endian aarch64 |
 //! | `getrandom` | `SysRng`, the operating system's generator |
@@ -96,6 +112,22 @@
 //! | `serde` | Serialisation of public keys, ciphertexts and `Scheme` |
 //! | `constant-time-multiplier` | On a 32-bit processor, lets secrets reach the multiplier. Turn it on only for a core whose products take constant time |
 //! | `hazmat` | Building blocks that protect nothing by themselves, such as `toolbox` and list decoding |
+//!
+//! # Stability
+//!
+//! A program that uses what these pages show keeps compiling, and keys, ciphertexts and encrypted
+//! data keep opening. That covers every documented item under `codekem`, `hazmat` included, the
+//! features, the names of the schemes and the bytes behind each name.
+//!
+//! It does not cover:
+//!
+//! - hidden items, and those whose names begin with `raw_` or `RAW_`;
+//! - the crates beneath this one, such as `codekem-core` and `gf2m`, when they are used directly;
+//! - your own implementations of this crate's traits, except of [`SecretStorage`];
+//! - the sizes of scratch, prepared keys and other working state, so name their constants;
+//! - a scheme's [`Status`], the set of backends, and the text of errors and of `Debug`.
+//!
+//! A release may add schemes, items, and variants or fields to what is `non_exhaustive`.
 #![no_std]
 #![forbid(unsafe_code)]
 
@@ -106,6 +138,8 @@ extern crate std;
 
 #[cfg(feature = "alloc")]
 mod any_key;
+#[cfg(feature = "alloc")]
+mod any_prepared_key;
 pub mod cfs;
 #[cfg(feature = "std")]
 mod io;
@@ -143,6 +177,8 @@ pub use zeroize::Zeroizing;
 
 #[cfg(feature = "alloc")]
 pub use any_key::{AnyPublicKey, AnySecretKey};
+#[cfg(feature = "alloc")]
+pub use any_prepared_key::AnyPreparedKey;
 #[cfg(feature = "std")]
 pub use io::StreamError;
 #[cfg(feature = "alloc")]

@@ -20,6 +20,7 @@ type Receiver<T> = fn(&[u8], &[u8]) -> Result<T, Error>;
 pub(crate) struct Operations {
     pub check_public_key: Check,
     pub check_secret_key: Check,
+    pub check_ciphertext: Check,
     pub validate_secret_key: Check,
     pub generate: Generate,
     pub recover: fn(&[u8]) -> Result<AnyPublicKey, Error>,
@@ -36,6 +37,7 @@ impl Operations {
         Self {
             check_public_key: |public| PublicKey::<K, _>::from_bytes(public).map(drop),
             check_secret_key: |secret| SecretKey::<K, _>::from_bytes(secret).map(drop),
+            check_ciphertext: |ciphertext| Ciphertext::<K, _>::from_bytes(ciphertext).map(drop),
             validate_secret_key: |secret| SecretKey::<K, _>::from_bytes(secret)?.validate(),
             generate: |seed| {
                 let (public, secret) = K::generate_from_seed(seed)?;

@@ -20,7 +20,7 @@ const _: () = assert!(3 * Cfs20_8::PUBLIC_KEY_BYTES <= MAX_KEY_FILE_BYTES);
 /// How much of a file that is too large is searched for a heading.
 const HEADING_BYTES: usize = 8192;
 
-/// A key of CFS that has a key file.
+/// A key of CFS that has a key file. It is sealed.
 pub trait KeyFile: Sized + Sealed {
     /// A string, which for a secret key is wiped when dropped.
     type Text: AsRef<str>;

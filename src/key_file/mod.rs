@@ -3,6 +3,8 @@
 mod base64;
 pub(crate) mod cfs;
 mod error;
+#[cfg(feature = "std")]
+mod reader;
 #[cfg(feature = "pkcs8")]
 mod standard;
 mod words;

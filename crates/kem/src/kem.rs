@@ -99,6 +99,7 @@ pub trait Kem: RawKem + Sized + Send + Sync + 'static {
 }
 
 /// A [`Kem`] whose secret keys can open many ciphertexts, and so can be prepared and used in batches.
+/// Only codekem's own crates implement it.
 pub trait Reusable: Kem + RawReusable {
     /// The length of a [`PreparedKey`](crate::PreparedKey)'s storage.
     const PREPARED_KEY_BYTES: usize;
@@ -109,6 +110,7 @@ pub trait Reusable: Kem + RawReusable {
 }
 
 /// A [`Kem`] in which much of an encapsulation depends on the public key alone, and can be done once.
+/// Only codekem's own crates implement it.
 pub trait PreparesPublicKey: Kem + RawPreparesPublicKey {
     /// The length of a [`PreparedPublicKey`](crate::PreparedPublicKey)'s storage.
     const PREPARED_PUBLIC_KEY_BYTES: usize;

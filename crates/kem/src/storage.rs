@@ -16,6 +16,8 @@ pub type Owned = [u8; 0];
 ///
 /// A key wipes owned and mutably borrowed bytes when it is dropped. It leaves shared borrows, such
 /// as a key in flash, to their owner.
+///
+/// You may implement it, as for locked memory. `as_ref` must give the same bytes each time.
 pub trait SecretStorage: AsRef<[u8]> {
     /// Clears the bytes, if they can be written.
     fn wipe(&mut self);
