@@ -3,5 +3,6 @@
 pub mod bytes;
 pub mod drbg;
 pub mod hashes;
+pub mod listing;
 pub mod seeded;
 pub mod vectors;
