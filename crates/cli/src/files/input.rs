@@ -1,11 +1,12 @@
 //! Inputs, and reading small ones within a limit.
 
 use std::fs::File;
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, ErrorKind, IsTerminal, Read};
 use std::path::Path;
 use std::time::SystemTime;
 
 use codekem::{Item, Zeroizing};
+use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Files, Identity, unbuffered};
 use crate::failure::{At, Failure, Result};
@@ -31,21 +32,27 @@ impl Input {
     }
 
     /// The length, if this is a regular file.
-    pub fn length(&self) -> Option<u64> {
+    fn length(&self) -> Option<u64> {
         self.as_opened.map(|(length, _)| length)
     }
 
-    /// What is read while a file is being written may be a mixture that the file never held.
-    pub fn check_unchanged(&self) -> io::Result<()> {
-        match state(&self.file) == self.as_opened {
-            true => Ok(()),
-            false => Err(io::Error::other(
-                "the file changed while it was read; try again, or pipe it in",
-            )),
+    /// A bar for the bytes that are read. It is hidden unless standard error is a terminal and this
+    /// is not.
+    pub fn progress_bar(&self) -> ProgressBar {
+        if !io::stderr().is_terminal() || self.file.is_terminal() {
+            return ProgressBar::hidden();
         }
+        let (bar, template) = match self.length() {
+            Some(length) => (
+                ProgressBar::new(length),
+                "{wide_bar} {bytes} of {total_bytes}, {bytes_per_sec}, {eta} left",
+            ),
+            None => (ProgressBar::no_length(), "{bytes}, {bytes_per_sec}"),
+        };
+        bar.with_style(ProgressStyle::with_template(template).expect("the template is well formed"))
     }
 
-    fn read_start(&mut self, limit: usize) -> io::Result<Zeroizing<Vec<u8>>> {
+    fn read_start(mut self: &Self, limit: usize) -> io::Result<Zeroizing<Vec<u8>>> {
         let mut contents = Zeroizing::new(Vec::new());
         let mut filled = 0;
         while filled < limit {
@@ -55,16 +62,28 @@ impl Input {
                 larger[..filled].copy_from_slice(&contents);
                 contents = larger;
             }
-            match self.file.read(&mut contents[filled..]) {
+            match self.read(&mut contents[filled..]) {
                 Ok(0) => break,
                 Ok(count) => filled += count,
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
                 Err(error) => return Err(error),
             }
         }
-        self.check_unchanged()?;
         contents.truncate(filled);
         Ok(contents)
+    }
+}
+
+/// What is read while a file is being written may be a mixture that the file never held. Such a file
+/// gives an error in place of its end, so nothing that is made from it is ever finished.
+impl Read for &Input {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match (&self.file).read(buffer)? {
+            0 if state(&self.file) != self.as_opened => Err(io::Error::other(
+                "the file changed while it was read; try again, or pipe it in",
+            )),
+            count => Ok(count),
+        }
     }
 }
 
@@ -76,7 +95,15 @@ impl Files {
         Ok(Input::new(file, name))
     }
 
-    pub fn standard_input(&mut self) -> Result<Input> {
+    /// The command's data: a file, or else standard input.
+    pub fn input(&mut self, path: Option<&Path>) -> Result<Input> {
+        match path {
+            Some(path) => self.open(path, "input"),
+            None => self.standard_input(),
+        }
+    }
+
+    fn standard_input(&mut self) -> Result<Input> {
         let name = "standard input".to_owned();
         let file = unbuffered(io::stdin()).at(&name)?;
         self.claim(Identity::of_open(&file, None), &name, "input")?;
@@ -103,7 +130,7 @@ impl Files {
     ) -> Result<Zeroizing<Vec<u8>>> {
         let scheme = scheme.into();
         // Enough to give the length of a pipe that is only a little too long.
-        let (mut input, limit) = (self.open(path, role)?, length + 1024);
+        let (input, limit) = (self.open(path, role)?, length + 1024);
         let contents = input.read_start(limit).at(&input.name)?;
         let actual = match contents.len() {
             read if read == length => return Ok(contents),

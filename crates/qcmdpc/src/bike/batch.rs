@@ -10,7 +10,7 @@ use codekem_core::{Error, Item, Reusable, Scratch};
 use codekem_core::{PublicKey, SecretKey};
 use gf2m::{Arena, Backend, declassify_bytes, wipe};
 
-use super::keys::{KEYS_PER_INVERSION, SEED_BYTES};
+use super::keygen::{KEYS_PER_INVERSION, SEED_BYTES};
 use super::level::Level;
 
 /// The operation behind [`Bike`].
@@ -78,7 +78,7 @@ pub trait Bike: Reusable + RawBike {
         let result = scratch.lend(Self::GENERATE_BATCH_SCRATCH_BYTES, |backend, arena| {
             Self::raw_generate_batch(&mut random(rng), publics, secrets, backend, arena)
         });
-        declassify_bytes(publics, "finished public keys are published");
+        declassify_bytes(publics, "a finished public key is published");
         result.inspect_err(|_| wipe(secrets))
     }
 }
