@@ -22,6 +22,7 @@
 //!   give a secret that anyone can compute.
 //! - They return an exported public key on the stack, which for Classic McEliece takes up to 1.4 MB.
 
+use alloc::vec::Vec;
 use core::cmp::Ordering;
 use core::fmt;
 use core::marker::PhantomData;
