@@ -27,9 +27,7 @@ pub fn all_distinct<W: Word>(list: &[W], count: usize) -> Mask {
         let entries = &bytemuck::cast_slice::<W, u32>(list)[..count];
         let mut repeats = W::ZERO;
         for (index, (word, own)) in list.iter().zip(entries.chunks(8)).enumerate() {
-            for (place, &value) in own.iter().enumerate() {
-                repeats |= word.equal_u32(value) & W::lanes_below(32 * place);
-            }
+            repeats |= repeats_within(*word, own);
             for &value in &entries[8 * index + own.len()..] {
                 repeats |= word.equal_u32(value);
             }
@@ -52,6 +50,13 @@ pub fn keep_new(
         type Output = usize;
         fn run<W: Word>(self) -> usize {
             let Self(list, candidates, bound) = self;
+            let entries: &[u32] = &bytemuck::cast_slice(list)[candidates.clone()];
+            let inside =
+                entries.iter().fold(Mask::TRUE, |all, &value| all & Mask::less(value, bound));
+            let all_stay = inside & all_distinct::<W>(bytemuck::cast_slice(list), candidates.end);
+            if all_stay.declassify("a dropped candidate says nothing about those that stay") {
+                return candidates.end;
+            }
             frame!(W, {
                 let (list, mut end) = (bytemuck::cast_slice_mut::<_, W>(list), candidates.start);
                 for index in candidates {
@@ -111,15 +116,15 @@ pub fn resolve_repeats(backend: Backend, list: &mut [Block], count: usize) {
         fn run<W: Word>(self) {
             frame!(W, {
                 let list: &mut [W] = bytemuck::cast_slice_mut(self.0);
-                // A final entry evicts its repeats from all the earlier places at once.
-                for last in (1..self.1).rev() {
-                    let value = bytemuck::cast_slice::<W, u32>(list)[last];
-                    let (whole, partial) = list.split_at_mut(last / 8);
-                    let earlier = W::lanes_below(last % 8 * 32);
-                    partial[0] = earlier.blend(evict(partial[0], last / 8, value), partial[0]);
-                    for (index, word) in whole.iter_mut().enumerate() {
-                        *word = evict(*word, index, value);
+                for index in (0..self.1.div_ceil(8)).rev() {
+                    let (word, first) = (list[index], 8 * index);
+                    let entries = &mut bytemuck::cast_slice_mut(list)[first..self.1];
+                    let (own, later) = entries.split_at_mut(entries.len().min(8));
+                    let mut repeats = repeats_within(word, own);
+                    for &value in &*later {
+                        repeats |= word.equal_u32(value);
                     }
+                    evict(own, bytemuck::cast(repeats), first as u32);
                 }
             });
         }
@@ -127,9 +132,25 @@ pub fn resolve_repeats(backend: Backend, list: &mut [Block], count: usize) {
     backend.run(Resolve(list, count));
 }
 
-/// Word `index` of a list, with each entry that equals `value` replaced by its place in the list.
+/// The integers of a word that equal a later one among its first `entries`.
 #[inline(always)]
-fn evict<W: Word>(entries: W, index: usize, value: u32) -> W {
-    let within: W = bytemuck::cast([0u32, 1, 2, 3, 4, 5, 6, 7]);
-    entries.equal_u32(value).blend(within | bytemuck::cast([8 * index as u32; 8]), entries)
+fn repeats_within<W: Word>(word: W, entries: &[u32]) -> W {
+    let mut repeats = W::ZERO;
+    for (place, &value) in entries.iter().enumerate() {
+        repeats |= word.equal_u32(value) & W::lanes_below(32 * place);
+    }
+    repeats
+}
+
+/// Resolves the entries of one word. An evicted value stays in the list, so `repeats` misses only those
+/// that equal the index of an evicted neighbour.
+#[inline(always)]
+fn evict(entries: &mut [u32], repeats: [u32; 8], first: u32) {
+    let mut evicted = 0;
+    for (place, (entry, repeat)) in entries.iter_mut().zip(repeats).enumerate().rev() {
+        let neighbours = Mask::less(*entry, first + 8).select(evicted, 0);
+        let goes = Mask::from_low_bit((repeat | neighbours >> (*entry % 8)).into());
+        evicted |= goes.select(1 << place, 0);
+        *entry = goes.select(first + place as u32, *entry);
+    }
 }

@@ -33,7 +33,30 @@ pub(crate) struct Counters<'a, W> {
 }
 
 pub(crate) const fn room(ring: &Ring) -> usize {
-    ring.room_for(COUNTER_BITS + group(ring.backend().is_narrow())) + ring.rotator_room()
+    let counting = ring.room_for(COUNTER_BITS + group(ring.backend().is_narrow()));
+    gf2m::largest(&[counting + ring.rotator_room(), Ring::order_room(MAX_COLUMN_WEIGHT)])
+}
+
+/// The room that [`order`] keeps. It also borrows from [`room`].
+pub(crate) const fn ordered_room(ring: &Ring, positions: usize) -> usize {
+    if ring.backend().is_narrow() { 0 } else { Arena::room_for::<u32>(positions) }
+}
+
+/// Consecutive supports of one weight, each in the order that [`Counters::count`] needs.
+pub(crate) fn order<'a>(
+    ring: &Ring,
+    supports: &'a [u32],
+    weight: usize,
+    arena: &mut Arena<'a>,
+) -> &'a [u32] {
+    if ring.backend().is_narrow() || weight == 0 {
+        return supports;
+    }
+    let ordered = arena.take(supports.len());
+    ordered.copy_from_slice(supports);
+    gf2m::pieces_mut(ordered, weight)
+        .for_each(|support| ring.order_amounts(support, arena.scope()));
+    ordered
 }
 
 impl<'a, W: Word> Counters<'a, W> {
@@ -43,7 +66,7 @@ impl<'a, W: Word> Counters<'a, W> {
         Self { ring, planes, rotations, rotator: Rotator::new(ring, syndrome, arena) }
     }
 
-    /// Counts for the block with this support.
+    /// Counts for the block with this support, which comes from [`order`].
     pub fn count(&mut self, support: &[u32]) {
         if W::IS_NARROW {
             self.count_in_groups::<NARROW_GROUP>(support);
@@ -55,11 +78,10 @@ impl<'a, W: Word> Counters<'a, W> {
     fn count_in_groups<const GROUP: usize>(&mut self, support: &[u32]) {
         let words = self.ring.words();
         bytemuck::fill_zeroes(self.planes);
-        for positions in support.chunks(GROUP) {
-            let (used, unused) = self.rotations.split_at_mut(positions.len() * words);
-            for (rotation, &position) in used.chunks_exact_mut(words).zip(positions) {
-                self.rotator.rotate(position, rotation);
-            }
+        for first in (0..support.len()).step_by(GROUP) {
+            let count = GROUP.min(support.len() - first);
+            let (used, unused) = self.rotations.split_at_mut(count * words);
+            self.rotator.rotate(support, first, used);
             bytemuck::fill_zeroes(unused);
 
             let (planes, rotations) = (&mut *self.planes, &*self.rotations);
@@ -68,14 +90,12 @@ impl<'a, W: Word> Counters<'a, W> {
                     let rotations = bytemuck::cast_slice(rotations);
                     return add_narrow_group::<GROUP>(bytemuck::cast_slice_mut(planes), rotations);
                 }
-                let terms: [&[W]; GROUP] =
-                    core::array::from_fn(|k| &rotations[k * words..][..planes.len()]);
-                for (i, counters) in planes.iter_mut().enumerate() {
-                    let mut bits = [W::ZERO; GROUP];
-                    for k in 0..GROUP {
-                        bits[k] = terms[k][i];
-                    }
-                    add_group(counters, bits);
+                // So far, no counter has more bits than this.
+                match (first + count).ilog2() + 1 {
+                    ..=5 => add_wide_group::<W, GROUP, 5>(planes, rotations),
+                    6 => add_wide_group::<W, GROUP, 6>(planes, rotations),
+                    7 => add_wide_group::<W, GROUP, 7>(planes, rotations),
+                    _ => add_wide_group::<W, GROUP, COUNTER_BITS>(planes, rotations),
                 }
             });
         }
@@ -100,6 +120,22 @@ impl<'a, W: Word> Counters<'a, W> {
     }
 }
 
+#[inline(always)]
+fn add_wide_group<W: Word, const GROUP: usize, const BITS: usize>(
+    planes: &mut [[W; COUNTER_BITS]],
+    rotations: &[W],
+) {
+    let words = planes.len();
+    let terms: [_; GROUP] = core::array::from_fn(|k| &rotations[k * words..][..words]);
+    for (i, counters) in planes.iter_mut().enumerate() {
+        let mut bits = [W::ZERO; GROUP];
+        for k in 0..GROUP {
+            bits[k] = terms[k][i];
+        }
+        add_group(&mut counters[..BITS], bits);
+    }
+}
+
 /// An integer of each word at a time, since eight whole words would not fit the registers.
 #[inline(always)]
 fn add_narrow_group<const GROUP: usize>(
@@ -110,7 +146,7 @@ fn add_narrow_group<const GROUP: usize>(
     let terms: [_; GROUP] = core::array::from_fn(|k| &rotations[k * words..][..words]);
     for (i, counters) in planes.iter_mut().enumerate() {
         for place in 0..8 {
-            let mut column = core::array::from_fn(|b| counters[b][place]);
+            let mut column: [_; COUNTER_BITS] = core::array::from_fn(|b| counters[b][place]);
             add_group::<u32, GROUP>(&mut column, core::array::from_fn(|k| terms[k][i][place]));
             (0..COUNTER_BITS).for_each(|b| counters[b][place] = column[b]);
         }
@@ -119,7 +155,7 @@ fn add_narrow_group<const GROUP: usize>(
 
 /// Adds a group of bits to each counter. A full adder turns two bits of one weight into a carry.
 #[inline(always)]
-fn add_group<W, const GROUP: usize>(counters: &mut [W; COUNTER_BITS], mut bits: [W; GROUP])
+fn add_group<W, const GROUP: usize>(counters: &mut [W], mut bits: [W; GROUP])
 where
     W: Copy + BitAnd<Output = W> + BitOr<Output = W> + BitXor<Output = W> + BitXorAssign,
 {
@@ -130,7 +166,7 @@ where
             counters[b] ^= x ^ y;
         }
     }
-    for b in GROUP.ilog2() as usize..COUNTER_BITS {
+    for b in GROUP.ilog2() as usize..counters.len() {
         (counters[b], bits[0]) = (counters[b] ^ bits[0], counters[b] & bits[0]);
     }
 }

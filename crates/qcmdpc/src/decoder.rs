@@ -81,6 +81,7 @@ pub(crate) struct Decoder<'a> {
 impl<'a> Decoder<'a> {
     pub const fn room(code: &Code) -> usize {
         code.ring.room_for(3 * code.stored_blocks())
+            + counters::ordered_room(&code.ring, code.blocks * code.column_weight)
             + largest(&[counters::room(&code.ring), code.ring.dot_room()])
     }
 
@@ -94,6 +95,9 @@ impl<'a> Decoder<'a> {
         let [flips, black, gray] =
             [(); 3].map(|()| key.code.ring.zeros(key.code.stored_blocks(), &mut arena));
         error.fill(Block::ZERO);
+        let supports =
+            counters::order(&key.code.ring, key.supports, key.code.column_weight, &mut arena);
+        let key = ParityCheck { supports, ..key };
         Self { key, syndrome, error, flips, flips_pending: false, black, gray, arena }
     }
 

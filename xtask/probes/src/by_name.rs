@@ -46,6 +46,8 @@ pub fn files(session: &Session, scheme: Scheme) {
     let secret = read("read a bare key", &session.concealed(&bare));
     let text = session.run("to_key_file", || secret.to_key_file());
     read("read a key file", text.as_bytes());
+    let again = session.run("read_key_file", || AnySecretKey::read_key_file(text.as_bytes(), None));
+    assert!(session.watcher.reveal(again.unwrap().expose_bytes()) == bare);
     refuse_damage(session, text.as_bytes(), |file| {
         AnySecretKey::from_key_file(file, None).is_err()
     });
@@ -67,8 +69,27 @@ pub fn files(session: &Session, scheme: Scheme) {
         read("read PEM", &pem);
     }
     if scheme.reuse() != Reuse::Never {
-        readers(session, &AnyPublicKey::from_bytes(scheme, &public).unwrap(), &secret);
+        let public = AnyPublicKey::from_bytes(scheme, &public).unwrap();
+        readers(session, &public, &secret);
+        prepared(session, &public, &secret);
     }
+}
+
+fn prepared(session: &Session, public: &AnyPublicKey, secret: &AnySecretKey) {
+    let (honest, sent) = public.encapsulate(&mut session.rng()).unwrap();
+    let (sent, mut forged) = (session.watcher.reveal(sent.expose_bytes()), honest.clone());
+    forged[0] ^= 1;
+    let key = session.run("AnySecretKey::prepare", || secret.prepare()).unwrap();
+    let single = session.run("AnyPreparedKey::decapsulate", || key.decapsulate(&honest)).unwrap();
+    let (ciphertexts, mut secrets) = ([honest, forged], vec![Default::default(); 2]);
+    session
+        .run("AnyPreparedKey::decapsulate_batch", || {
+            key.decapsulate_batch(&ciphertexts, &mut secrets)
+        })
+        .unwrap();
+    let matches = [&single, &secrets[0], &secrets[1]]
+        .map(|it| session.watcher.reveal(it.expose_bytes()) == sent);
+    assert_eq!(matches, [true, true, false]);
 }
 
 /// Puts a wrong digit, and then a character that is none, in the key's first line.

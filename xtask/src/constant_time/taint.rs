@@ -50,7 +50,11 @@ pub fn memcheck(
         .for_each(|run| run.thorough = run.subject.is_first && !run.backend.starts_with("u32"));
     add_controls(&mut runs, |subject| complete && subject.is_first);
 
-    let command = || valgrind(probe, &["--tool=memcheck", "--leak-check=no", "--num-callers=8"]);
+    // Exact comparisons: by default memcheck does not know that a secret bit never equals 2, which is
+    // how X25519's ladder finds the end of its bits at level z.
+    let exact = "--expensive-definedness-checks=yes";
+    let command =
+        || valgrind(probe, &["--tool=memcheck", "--leak-check=no", "--num-callers=8", exact]);
     let errors = |output: &Output| {
         let report = String::from_utf8_lossy(&output.stderr);
         report.rsplit_once("ERROR SUMMARY: ")?.1.split(' ').next()?.parse().ok()

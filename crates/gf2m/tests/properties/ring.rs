@@ -10,6 +10,7 @@ use crate::seeded::{Noise, for_all};
 
 test_every_backend! {
     rotations;
+    ordered_rotations;
 }
 
 /// Sizes around limbs, digits, words and the shifter's windows; the schemes' own; and the largest.
@@ -182,9 +183,9 @@ fn rotations<W: Word>() {
         let (ring, noise) = (Ring::new(r).on(backend), &mut Noise(r as u64));
         let a = Polynomial::random(r, noise);
         let exponents: Vec<usize> = a.exponents().collect();
-        // Where the amount passes a stretch, or a window of the shifter within one.
-        let stretch = 64 * ring.words();
-        let edges = (0..4).flat_map(|k| (k * stretch..(k + 1) * stretch).step_by(4096));
+        // Where the amount passes a stretch, or a row of the shifter within one.
+        let stretch = 8 * r.div_ceil(32);
+        let edges = (0..4).flat_map(|k| (k * stretch..(k + 1) * stretch).step_by(448));
         let mut amounts: Vec<usize> =
             edges.flat_map(|edge| [edge % r, (edge + r - 1) % r]).collect();
         if r <= 513 {
@@ -198,11 +199,52 @@ fn rotations<W: Word>() {
             for amount in amounts {
                 let (mut stretched, mut rotated) =
                     (vec![!W::ZERO; ring.words()], dirty(ring.words()));
-                rotator.rotate(amount as u32, &mut stretched);
+                rotator.rotate(&[amount as u32], 0, &mut stretched);
                 ring.unstretch(&mut rotated, &stretched);
                 let expected = Polynomial::of(exponents.iter().map(|i| (i + r - amount) % r));
                 assert!(Polynomial::from_blocks(&rotated) == expected, "{amount} of {r}");
             }
         });
+    }
+}
+
+/// Sharing must hold however the amounts fall into rows: worst when each row leaves the most over.
+fn ordered_rotations<W: Word>() {
+    for (r, count) in
+        [(97, 9), (4801, 45), (12_323, 71), (24_659, 103), (40_973, 137), (65_536, 255)]
+    {
+        let backend = if W::IS_NARROW { gf2m::Backend::NARROW[0] } else { gf2m::Backend::PORTABLE };
+        let (ring, noise) = (Ring::new(r).on(backend), &mut Noise(r as u64));
+        let (a, stretch) = (Polynomial::random(r, noise).blocks(r), 8 * r.div_ceil(32));
+        let rows = stretch.div_ceil(448);
+        for each in [0, 1, 3, 7, 15, 31, 255] {
+            let mut amounts = Vec::from_iter((0..count).map(|i: usize| {
+                let row = i.checked_div(each).map_or(noise.below(rows), |row| row.min(rows - 1));
+                let rest = (448 * row + noise.below(448)).min(stretch - 1);
+                (noise.below(4) * stretch + rest).min(r - 1) as u32
+            }));
+            (1..count).for_each(|i| amounts.swap(i, noise.below(i + 1)));
+            let mut ordered = amounts.clone();
+            with_room(Ring::order_room(count), |arena| ring.order_amounts(&mut ordered, arena));
+
+            with_room(ring.rotator_room(), |mut arena| {
+                let mut rotator = Rotator::<W>::new(&ring, &a, &mut arena.scope());
+                let (mut all, mut one) =
+                    (vec![W::ZERO; count * ring.words()], vec![W::ZERO; ring.words()]);
+                for (group, rotations) in all.chunks_mut(8 * ring.words()).enumerate() {
+                    rotator.rotate(&ordered, 8 * group, rotations);
+                }
+                for (&amount, shared) in ordered.iter().zip(all.chunks(ring.words())) {
+                    rotator.rotate(&[amount], 0, &mut one);
+                    assert!(
+                        one.iter().zip(shared).all(|(a, b)| a.bytes() == b.bytes()),
+                        "{r}, {each}"
+                    );
+                }
+            });
+            amounts.sort_unstable();
+            ordered.sort_unstable();
+            assert_eq!(ordered, amounts);
+        }
     }
 }

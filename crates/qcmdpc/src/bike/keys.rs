@@ -116,7 +116,7 @@ impl Kernel for SparseProduct<'_> {
         for &position in support {
             // Rotations go downwards, and by less than r whatever a damaged key holds.
             let amount = r.wrapping_sub(position);
-            rotator.rotate(Mask::less(amount, r).select(amount, 0), term);
+            rotator.rotate(&[Mask::less(amount, r).select(amount, 0)], 0, term);
             let (sum, term) = (&mut *sum, &*term);
             frame!(W, sum.iter_mut().zip(term).for_each(|(sum, &term)| *sum ^= term));
         }

@@ -25,7 +25,10 @@ impl ParityCounter {
 
     /// The scratch that [`ParityCounter::count`] needs.
     pub const fn scratch_bytes(&self) -> usize {
-        Arena::SLACK + self.ring.room_for(2 + PLANES) + counters::room(&self.ring)
+        Arena::SLACK
+            + self.ring.room_for(2 + PLANES)
+            + counters::ordered_room(&self.ring, MAX_COLUMN_WEIGHT)
+            + counters::room(&self.ring)
     }
 
     /// Sets counter j to the number of positions p in `support` for which bit (j + p) mod r of
@@ -72,6 +75,7 @@ impl Kernel for Count<'_> {
         let Self { ring, syndrome, support, counters, mut arena } = self;
         let syndrome = ring.decode(syndrome, &mut arena);
         let (reached, planes) = (ring.zeros(1, &mut arena), ring.zeros(PLANES, &mut arena));
+        let support = counters::order(ring, support, support.len(), &mut arena);
         let mut sliced = Counters::<W>::new(ring, syndrome, &mut arena);
         sliced.count(support);
 

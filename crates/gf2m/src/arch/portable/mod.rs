@@ -6,6 +6,8 @@ mod tile;
 
 pub(crate) use clmul::Integers;
 
+use core::num::Wrapping;
+
 use bytemuck::{Pod, Zeroable};
 
 use super::{Sealed, barrier};
@@ -212,13 +214,13 @@ impl Word for Block {
         b: &Sliced<Self, M>,
     ) {
         for limb in 0..4 {
-            let (mut x, mut y, mut z) = ([0; M], [0; M], [0; M]);
+            let [mut x, mut y, mut z] = [[Wrapping(0); M]; 3];
             for i in 0..M {
-                (x[i], y[i], z[i]) = (a[i].0[limb], b[i].0[limb], sum[i].0[limb]);
+                (x[i].0, y[i].0, z[i].0) = (a[i].0[limb], b[i].0[limb], sum[i].0[limb]);
             }
             product_added(&mut z, &x, &y);
             for i in 0..M {
-                sum[i].0[limb] = z[i];
+                sum[i].0[limb] = z[i].0;
             }
         }
     }
@@ -248,4 +250,15 @@ fn secret_shift_down(value: u64, count: u32) -> u64 {
 
 impl Plane for u64 {
     const EMPTY: Self = 0;
+
+    /// It is x86-64 that is short of registers.
+    #[inline(always)]
+    fn pin(self) -> Self {
+        if cfg!(all(target_arch = "x86_64", not(codekem_msan))) { barrier(self) } else { self }
+    }
+}
+
+/// Never pinned, so that the optimiser may give a loop over limbs to whatever vectors it has.
+impl Plane for Wrapping<u64> {
+    const EMPTY: Self = Self(0);
 }

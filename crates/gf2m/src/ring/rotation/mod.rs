@@ -1,48 +1,80 @@
 //! Rotations by secret amounts, with no secret address.
 //!
-//! They work on a *stretched* layout. An element of n words is cut into four stretches of n limbs,
-//! and limb `k` of word `i` is limb `i` of stretch `k`. Each stretch of the result is then a window
-//! of one lengthened stretch of the source: a barrel shifter finds its first limb, a shift its first
-//! bit, and one permutation its place. No bit crosses between the limbs of a word.
+//! They work on a *stretched* layout. An element of n words is cut into four stretches of at most n
+//! limbs, and limb `k` of word `i` is limb `i` of stretch `k`. Each stretch of the result is then a
+//! window of one lengthened stretch of the source: a coarse barrel shifter finds its first row, a fine
+//! one its first limb, a shift its first bit, and one permutation its place. No bit crosses between the
+//! limbs of a word. Amounts in the same row [share](order) the coarse shifter's work.
 //!
 //! The `u32` backend stretches nothing.
 
 mod narrow;
+mod order;
+
+use core::mem::replace;
 
 use super::{Ring, repeat};
-use crate::{Arena, Block, Mask, Word, bits, frame};
+use crate::{Arena, Block, Mask, Word, bits, frame, pieces_mut};
 
-/// The words in a row. Each group of three stages of the barrel shifter picks one of eight starts.
-const ROW: usize = 8;
+/// The words in a row. The fine shifter has eight starts, and the last is for [`Shape::excess`].
+const ROW: usize = 7;
 type Row<W> = [W; ROW];
 
-/// In an offset from [`plan`], the bits that give the offset within a limb, then of a word
-/// within its row, then of a row within its window of eight; and above those the window, in unary.
-const WORD_BIT: usize = 6;
-const ROW_BIT: usize = 9;
-const WINDOW_BIT: usize = 12;
+/// The rows among which three stages of the coarse shifter choose.
+const WINDOW: usize = 8;
 
-/// The sizes of the shifter's stages for one ring.
+/// The sizes of the shifters for one ring.
 #[derive(Clone, Copy)]
 struct Shape {
-    /// The rows that the last three stages read.
+    /// The bytes from one stretch to the next.
+    stretch: usize,
+    /// The bits by which the four together are longer than r: fewer than 32.
+    excess: usize,
+    /// The rows in which a stretch of the result may start.
+    starts: usize,
+    /// The rows that the fine shifter reads.
     fine_rows: usize,
-    /// The rows that the three stages before them read.
-    coarse_rows: usize,
-    /// The windows of 64 words in which a stretch of the result may start.
-    windows: usize,
 }
 
 impl Shape {
+    #[inline(always)]
     const fn of(ring: &Ring) -> Self {
-        let fine_rows = ring.words().div_ceil(ROW) + 1;
-        // The stretches together are up to four limbs longer than r.
-        let windows = (ring.words() + 4).div_ceil(ROW * ROW);
-        Self { fine_rows, coarse_rows: fine_rows + ROW - 1, windows }
+        let stretch = ring.r.div_ceil(32);
+        let (starts, fine_rows) = (stretch.div_ceil(8 * ROW), (ring.words() + 8).div_ceil(ROW));
+        Self { stretch, excess: 32 * stretch - ring.r, starts, fine_rows }
+    }
+
+    /// The rows that the coarse shifter reads, once it has its window.
+    const fn coarse_rows(self) -> usize {
+        self.fine_rows + WINDOW - 1
     }
 
     const fn source_rows(self) -> usize {
-        self.coarse_rows + ROW * (self.windows - 1)
+        self.coarse_rows() + self.starts.next_multiple_of(WINDOW) - WINDOW
+    }
+}
+
+/// An amount, in the units of each step.
+struct Plan {
+    stretches: u32,
+    rows: u32,
+    bits: u32,
+}
+
+impl Plan {
+    #[inline(always)]
+    fn of(ring: &Ring, amount: u32) -> Self {
+        let length = 8 * Shape::of(ring).stretch as u32;
+        let (mut stretches, mut rest) = (0u32, amount);
+        for k in 1..4 {
+            let skipped = !Mask::less(amount, k * length);
+            stretches = stretches.wrapping_add(skipped.select(1, 0));
+            rest = rest.wrapping_sub(skipped.select(length, 0));
+        }
+        // This divides by seven, for up to 682 limbs.
+        let rows = (ring.backend.multiply(rest >> 6, 293) >> 11) as u32;
+        let bits = rest.wrapping_sub(ring.backend.multiply(rows, 64 * ROW as u64) as u32);
+        Self { stretches, rows, bits }
     }
 }
 
@@ -60,110 +92,103 @@ impl<'a, W: Word> Rotator<'a, W> {
     /// Takes [`Ring::rotator_room`] from the arena.
     pub fn new(ring: &'a Ring, element: &[Block], arena: &mut Arena<'a>) -> Self {
         if W::IS_NARROW {
-            let fine = arena.take(narrow::digits(ring).div_ceil(8 * ROW));
+            let fine = arena.take(narrow_rows(ring));
             narrow::load(ring, bytemuck::cast_slice_mut(fine), element);
             return Self { ring, source: &[], coarse: &mut [], fine };
         }
-        let (shape, words) = (Shape::of(ring), ring.words());
+        let shape = Shape::of(ring);
         let source = arena.take::<Row<W>>(shape.source_rows());
         let mut briefly = arena.scope();
         let repeated = briefly.take::<W>(repeated_words(ring));
         let stretched = source.as_flattened_mut();
         frame!(W, {
             repeat(repeated, bytemuck::cast_slice(element), ring.r);
-            let limbs: &[u64] = bytemuck::cast_slice(repeated);
+            let bytes: &[u8] = bytemuck::cast_slice(repeated);
+            let stretch =
+                |k: usize| &bytes[k * shape.stretch..].as_chunks::<8>().0[..stretched.len()];
+            let limbs = [stretch(0), stretch(1), stretch(2), stretch(3)];
             for (i, word) in stretched.iter_mut().enumerate() {
-                *word = bytemuck::cast([
-                    limbs[i],
-                    limbs[words + i],
-                    limbs[2 * words + i],
-                    limbs[3 * words + i],
-                ]);
+                *word = bytemuck::cast([limbs[0][i], limbs[1][i], limbs[2][i], limbs[3][i]]);
             }
         });
-        let coarse = arena.take(if shape.windows > 1 { shape.coarse_rows } else { 0 });
+        let coarse = arena.take(if shape.starts > WINDOW { shape.coarse_rows() } else { 0 });
         Self { ring, source, coarse, fine: arena.take(shape.fine_rows) }
     }
 
-    /// Writes, stretched, the element whose bit j is bit j + `amount` of this one, modulo r. The
-    /// amount must be below r.
+    /// Fills `rotations` with an element for each amount from `amounts[first]` on. Each is stretched, and
+    /// its bit j is bit j + amount of this one, modulo r.
+    ///
+    /// A list of more than one must come from [`Ring::order_amounts`], and be taken without a gap.
     #[inline(always)]
-    pub fn rotate(&mut self, amount: u32, rotated: &mut [W]) {
+    pub fn rotate(&mut self, amounts: &[u32], first: usize, rotations: &mut [W]) {
         let Self { ring, source, .. } = *self;
         let (coarse, fine) = (&mut *self.coarse, &mut *self.fine);
         if W::IS_NARROW {
-            let rotated = bytemuck::cast_slice_mut(rotated);
-            return narrow::rotate(ring, bytemuck::cast_slice_mut(fine), amount, rotated);
+            for (rotated, &amount) in pieces_mut(rotations, ring.words()).zip(&amounts[first..]) {
+                let rotated = bytemuck::cast_slice_mut(rotated);
+                narrow::rotate(ring, bytemuck::cast_slice_mut(fine), amount, rotated);
+            }
+            return;
         }
         frame!(W, {
-            let (stretches, offsets) = plan(ring, amount);
-            let offsets = W::from_limbs(offsets);
-            let coarse =
-                if coarse.is_empty() { source } else { pick_window(source, offsets, coarse) };
-
-            let masks = Shifter::masks(offsets, ROW_BIT);
-            let (first, rows) = (&coarse[..7], fine.len());
-            let (near, far) = (&coarse[3..][..rows], &coarse[7..][..rows]);
-            for left in (0..ROW).step_by(2) {
-                let mut shifters = [
-                    Shifter::new(masks, |i| first[i][left]),
-                    Shifter::new(masks, |i| first[i][left + 1]),
-                ];
-                for row in 0..rows {
-                    for k in 0..2 {
-                        fine[row][left + k] =
-                            shifters[k].next(near[row][left + k], far[row][left + k]);
-                    }
+            let (shape, mut next) = (Shape::of(ring), Plan::of(ring, amounts[first]));
+            for (rotated, index) in rotations.chunks_exact_mut(ring.words()).zip(first..) {
+                // Planning one ahead hides its latency.
+                let plan =
+                    replace(&mut next, Plan::of(ring, *amounts.get(index + 1).unwrap_or(&0)));
+                if !order::shares_row(index, amounts.len(), shape.starts) {
+                    let window = if coarse.is_empty() {
+                        source
+                    } else {
+                        pick_window(source, plan.rows, coarse)
+                    };
+                    pick_row(window, plan.rows, fine);
                 }
-            }
-
-            let fine = fine.as_flattened();
-            let counts = (offsets & W::splat(63)).opaque();
-            let mut shifter = Shifter::new(Shifter::masks(offsets, WORD_BIT), |i| fine[i]);
-            let mut low = shifter.next(fine[3], fine[7]);
-            for ((word, &near), &far) in rotated.iter_mut().zip(&fine[4..]).zip(&fine[8..]) {
-                let high = shifter.next(near, far);
-                *word = low.funnel(high, counts).rotate_limbs(stretches);
-                low = high;
+                pick_bits(fine.as_flattened(), &plan, shape.excess, rotated);
             }
         });
     }
 }
 
-/// The whole stretches in an amount, and where each stretch of the source is to be read from.
+/// The rotation itself, from the rows in which it starts.
 #[inline(always)]
-fn plan(ring: &Ring, amount: u32) -> (u32, [u64; 4]) {
-    let length = 64 * ring.words() as u32;
-    let excess = 4 * length - ring.r as u32;
+fn pick_bits<W: Word>(rows: &[W], plan: &Plan, excess: usize, rotated: &mut [W]) {
     // A stretch that the amount skips is read after the wrap at r, so a little further on.
-    let mut skipped = [Mask::FALSE; 4];
-    let (mut stretches, mut rest) = (0u32, amount);
-    for k in 0..3 {
-        skipped[k] = !Mask::less(amount, (k as u32 + 1) * length);
-        stretches = stretches.wrapping_add(skipped[k].select(1, 0));
-        rest = rest.wrapping_sub(skipped[k].select(length, 0));
+    let skipped = W::from_limbs([0, 1, 2, 3]).sub_limbs(W::splat(plan.stretches.into()));
+    let offsets =
+        W::splat(plan.bits.into()).add_limbs(skipped.limb_masks(63) & W::splat(excess as u64));
+
+    let (rows, counts) = (&rows[..rotated.len() + 8], (offsets & W::splat(63)).opaque());
+    let mut shifter = Shifter::new(Shifter::masks(offsets, 6), |i| rows[i]);
+    let mut low = shifter.next(rows[3], rows[7]);
+    // Two at a time, so that the shifter's registers need not move.
+    let (pairs, last) = rotated.as_chunks_mut::<2>();
+    let (near, far) = (rows[4..].as_chunks::<2>().0, rows[8..].as_chunks::<2>().0);
+    for ((pair, near), far) in pairs.iter_mut().zip(near).zip(far) {
+        for k in 0..2 {
+            let high = shifter.next(near[k], far[k]);
+            pair[k] = replace(&mut low, high).funnel(high, counts).rotate_limbs(plan.stretches);
+        }
     }
-    let mut offsets = [0; 4];
-    for k in 0..4 {
-        let offset = rest.wrapping_add(skipped[k].select(excess, 0));
-        let window_in_unary = !(u32::MAX << (offset >> WINDOW_BIT & 7));
-        offsets[k] = u64::from((offset % (1 << WINDOW_BIT)) | (window_in_unary << WINDOW_BIT));
+    if let ([word], [.., near, _, _, _, far]) = (last, rows) {
+        *word = low.funnel(shifter.next(*near, *far), counts).rotate_limbs(plan.stretches);
     }
-    (stretches, offsets)
 }
 
+/// The rows from the start of the window that holds row `start`.
 #[inline(always)]
 fn pick_window<'a, W: Word>(
     source: &[Row<W>],
-    offsets: W,
+    start: u32,
     picked: &'a mut [Row<W>],
 ) -> &'a [Row<W>] {
-    let later_windows = (source.len() - picked.len()) / ROW;
+    let later_windows = (source.len() - picked.len()) / WINDOW;
+    let in_unary = W::splat((!(u32::MAX << (start >> 3 & 7))).into());
     for (index, row) in picked.iter_mut().enumerate() {
         let mut held = source[index];
         for window in 0..later_windows {
             let (mask, later) =
-                (offsets.limb_masks(WINDOW_BIT + window), &source[index + ROW * (window + 1)]);
+                (in_unary.limb_masks(window), &source[index + WINDOW * (window + 1)]);
             for i in 0..ROW {
                 held[i] = mask.blend(later[i], held[i]);
             }
@@ -171,6 +196,20 @@ fn pick_window<'a, W: Word>(
         *row = held;
     }
     picked
+}
+
+/// The rows from row `start` of their window on.
+#[inline(always)]
+fn pick_row<W: Word>(window: &[Row<W>], start: u32, picked: &mut [Row<W>]) {
+    let masks = Shifter::masks(W::splat(start.into()), 0);
+    let (first, rows) = (&window[..7], picked.len());
+    let (near, far) = (&window[3..][..rows], &window[7..][..rows]);
+    for column in 0..ROW {
+        let mut shifter = Shifter::new(masks, |i| first[i][column]);
+        for row in 0..rows {
+            picked[row][column] = shifter.next(near[row][column], far[row][column]);
+        }
+    }
 }
 
 /// What a [`Shifter`] moves: words, or the digits of the `u32` backend.
@@ -222,21 +261,26 @@ impl<W: Blend> Shifter<W> {
     }
 }
 
+const fn narrow_rows(ring: &Ring) -> usize {
+    narrow::digits(ring).div_ceil(8 * ROW)
+}
+
 const fn repeated_words(ring: &Ring) -> usize {
-    (3 * ring.words() + ROW * Shape::of(ring).source_rows()).div_ceil(4)
+    let shape = Shape::of(ring);
+    (3 * shape.stretch + 8 * ROW * shape.source_rows()).div_ceil(32)
 }
 
 impl Ring {
     /// The room for a [`Rotator`].
     pub const fn rotator_room(&self) -> usize {
         if self.backend.is_narrow() {
-            return Arena::room_for::<Row<Block>>(narrow::digits(self).div_ceil(8 * ROW));
+            return Arena::room_for::<Row<Block>>(narrow_rows(self));
         }
         let shape = Shape::of(self);
         Arena::room_for::<Row<Block>>(shape.source_rows())
             + crate::largest(&[
                 Arena::room_for::<Block>(repeated_words(self)),
-                Arena::room_for::<Row<Block>>(shape.coarse_rows + shape.fine_rows),
+                Arena::room_for::<Row<Block>>(shape.coarse_rows() + shape.fine_rows),
             ])
     }
 
@@ -247,10 +291,12 @@ impl Ring {
             element.copy_from_slice(bytemuck::cast_slice(stretched));
             return bits::truncate(element, self.r);
         }
-        let limbs: &mut [u64] = bytemuck::cast_slice_mut(element);
-        for (k, stretch) in limbs.chunks_exact_mut(self.words()).enumerate() {
-            for (limb, word) in stretch.iter_mut().zip(stretched) {
-                *limb = bytemuck::cast_ref::<W, [u64; 4]>(word)[k];
+        // Each stretch overwrites what the one before it has too much.
+        let bytes: &mut [u8] = bytemuck::cast_slice_mut(element);
+        for k in 0..4 {
+            let limbs = bytes[k * Shape::of(self).stretch..].as_chunks_mut().0;
+            for (limb, word) in limbs.iter_mut().zip(stretched) {
+                *limb = bytemuck::cast_ref::<W, [[u8; 8]; 4]>(word)[k];
             }
         }
         bits::truncate(element, self.r);
