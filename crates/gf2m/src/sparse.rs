@@ -26,11 +26,8 @@ pub fn all_distinct<W: Word>(list: &[W], count: usize) -> Mask {
     frame!(W, {
         let entries = &bytemuck::cast_slice::<W, u32>(list)[..count];
         let mut repeats = W::ZERO;
-        for (index, (word, own)) in list.iter().zip(entries.chunks(8)).enumerate() {
-            repeats |= repeats_within(*word, own);
-            for &value in &entries[8 * index + own.len()..] {
-                repeats |= word.equal_u32(value);
-            }
+        for (&word, first) in list.iter().zip((0..count).step_by(8)) {
+            repeats |= repeated_later(word, &entries[first..]);
         }
         repeats.is_zero()
     })
@@ -119,12 +116,8 @@ pub fn resolve_repeats(backend: Backend, list: &mut [Block], count: usize) {
                 for index in (0..self.1.div_ceil(8)).rev() {
                     let (word, first) = (list[index], 8 * index);
                     let entries = &mut bytemuck::cast_slice_mut(list)[first..self.1];
-                    let (own, later) = entries.split_at_mut(entries.len().min(8));
-                    let mut repeats = repeats_within(word, own);
-                    for &value in &*later {
-                        repeats |= word.equal_u32(value);
-                    }
-                    evict(own, bytemuck::cast(repeats), first as u32);
+                    let (repeats, own) = (repeated_later(word, entries), entries.len().min(8));
+                    evict(&mut entries[..own], bytemuck::cast(repeats), first as u32);
                 }
             });
         }
@@ -132,12 +125,26 @@ pub fn resolve_repeats(backend: Backend, list: &mut [Block], count: usize) {
     backend.run(Resolve(list, count));
 }
 
-/// The integers of a word that equal a later one among its first `entries`.
+/// Which of the first eight `entries`, as held in `word`, equal a later one.
 #[inline(always)]
-fn repeats_within<W: Word>(word: W, entries: &[u32]) -> W {
+fn repeated_later<W: Word>(word: W, entries: &[u32]) -> W {
+    let (own, mut later) = entries.split_at(entries.len().min(8));
     let mut repeats = W::ZERO;
-    for (place, &value) in entries.iter().enumerate() {
+    for (place, &value) in own.iter().enumerate() {
         repeats |= word.equal_u32(value) & W::lanes_below(32 * place);
+    }
+    if W::IS_VECTOR {
+        // Four at a time shorten the chain of unions.
+        let fours;
+        (fours, later) = later.as_chunks();
+        for &[a, b, c, d] in fours {
+            repeats |=
+                (word.equal_u32(a) | word.equal_u32(b) | word.equal_u32(c) | word.equal_u32(d))
+                    .opaque();
+        }
+    }
+    for &value in later {
+        repeats |= word.equal_u32(value);
     }
     repeats
 }

@@ -1,13 +1,13 @@
 //! The product of a packed matrix with a secret vector, at the speed at which the matrix can be read.
 //!
-//! Four quarters of the matrix stream past at once and share each word of the vector. The reads of
+//! Eight parts of the matrix stream past at once and share each word of the vector. The reads of
 //! the matrix are aligned where possible, and it is the vector that moves to meet each row.
 
 use super::narrow;
 use crate::unrolled;
 use crate::{AnyWord, Arena, Backend, LANES, WORD_BYTES, Word, bits, frame};
 
-const STREAMS: usize = 4;
+const STREAMS: usize = 8;
 
 /// The rows whose products make one byte of the result.
 const GROUP: usize = 8;
@@ -51,8 +51,9 @@ pub fn multiply_vector<W: Word>(
     }
     let (span, copy_words) = (span(columns), span(columns) + 2);
     let shifted = arena.take_zeroed::<W>(copies(stride) * copy_words);
-    // Rows that start on a byte and are 32 apart have the same alignment.
-    let quarter = rows.div_ceil(STREAMS).next_multiple_of(WORD_BYTES);
+    // Each part has whole bytes of the result, and starts at the same offset within a word.
+    let period = LANES >> stride.trailing_zeros().min(5);
+    let part = rows.div_ceil(STREAMS).next_multiple_of(period);
     frame!(W, {
         // Each copy has a word of zeros on either side.
         let (first, others) = shifted.split_at_mut(copy_words);
@@ -66,56 +67,88 @@ pub fn multiply_vector<W: Word>(
         }
         let shifted: &[u8] = bytemuck::cast_slice(shifted);
 
-        for group in (0..quarter.min(rows)).step_by(GROUP) {
-            let mut products = [[W::ZERO; GROUP]; STREAMS];
+        for group in (0..part.min(rows)).step_by(GROUP) {
             // A stream that has run out reads the first one again.
             let offsets: [usize; STREAMS] = core::array::from_fn(|stream| {
-                if group + stream * quarter < rows { stream * quarter / 8 * stride } else { 0 }
+                if group + stream * part < rows { stream * part / 8 * stride } else { 0 }
             });
-            let furthest = offsets.into_iter().max().unwrap_or(0);
+            // With one length for all, one comparison covers them.
+            let length = matrix.len() - offsets.into_iter().max().unwrap_or(0);
+            let streams: [&[u8]; STREAMS] =
+                core::array::from_fn(|k| &matrix[offsets[k]..][..length]);
+
+            let mut products = [W::ZERO; GROUP];
             for row in group..rows.min(group + GROUP) {
                 let start = row * stride / 8;
                 let early = ((matrix.as_ptr().addr() + start) % WORD_BYTES).min(start);
                 let factors = &shifted[(row * stride % 8 * copy_words + 1) * WORD_BYTES - early..];
-                let (entries, factors) = (&matrix[start - early..], &factors.as_chunks().0[..span]);
+                let (start, factors) = (start - early, &factors.as_chunks().0[..span]);
                 let mut sums = [W::ZERO; STREAMS];
-                if furthest + span * WORD_BYTES <= entries.len() {
-                    let row = |stream: usize| {
-                        entries[offsets[stream]..][..span * WORD_BYTES].as_chunks().0
-                    };
-                    let entries = [row(0), row(1), row(2), row(3)];
-                    for (word, factor) in factors.iter().enumerate() {
-                        for stream in 0..STREAMS {
-                            sums[stream] ^= W::load(&entries[stream][word]) & W::load(factor);
-                        }
-                    }
+                if start + span * WORD_BYTES > length {
+                    sums = ragged_products(matrix, offsets, start, factors);
+                } else if W::IS_VECTOR {
+                    add_products::<W, STREAMS>(&mut sums, &streams, start, factors);
                 } else {
-                    for (word, factor) in factors.iter().enumerate() {
-                        for stream in 0..STREAMS {
-                            let entry: W = bits::read(entries, 8 * offsets[stream] + word * LANES);
-                            sums[stream] ^= entry & W::load(factor);
-                        }
-                    }
+                    add_products::<W, 4>(&mut sums, &streams, start, factors);
+                    add_products::<W, 4>(&mut sums[4..], &streams[4..], start, factors);
                 }
-                for stream in 0..STREAMS {
-                    products[stream][row - group] = sums[stream];
-                }
+                products[row % GROUP] = fold(sums);
             }
-            for (stream, &products) in products.iter().enumerate() {
-                let first_row = group + stream * quarter;
+            for (stream, result) in parities(products).bytes().into_iter().step_by(4).enumerate() {
+                let first_row = group + stream * part;
                 if first_row < rows {
                     let present = u8::MAX >> (first_row + GROUP).saturating_sub(rows);
-                    sum[first_row / GROUP] ^= parities(products) & present;
+                    sum[first_row / GROUP] ^= result & present;
                 }
             }
         }
     });
 }
 
-/// Bit `i` is the sum of the lanes of word `i`.
+/// The products of one row from each of `N` streams.
 #[inline(always)]
-fn parities<W: Word>(mut words: [W; GROUP]) -> u8 {
-    // Folding two words into one leaves word i in the lanes from 32i on.
+fn add_products<W: Word, const N: usize>(
+    sums: &mut [W],
+    streams: &[&[u8]],
+    start: usize,
+    factors: &[AnyWord],
+) {
+    let rows: [&[AnyWord]; N] =
+        core::array::from_fn(|k| &streams[k][start..].as_chunks().0[..factors.len()]);
+    for (word, factor) in factors.iter().enumerate() {
+        for k in 0..N {
+            sums[k] ^= W::load(&rows[k][word]) & W::load(factor);
+        }
+    }
+}
+
+/// The same, where a row's last word would pass the end of the matrix.
+#[inline(always)]
+fn ragged_products<W: Word>(
+    matrix: &[u8],
+    offsets: [usize; STREAMS],
+    start: usize,
+    factors: &[AnyWord],
+) -> [W; STREAMS] {
+    frame!(W, {
+        let mut sums = [W::ZERO; STREAMS];
+        for (sum, offset) in sums.iter_mut().zip(offsets) {
+            let row = matrix.get(offset + start..).unwrap_or_default();
+            let whole = (row.len() / WORD_BYTES).min(factors.len());
+            for (entry, factor) in row.as_chunks().0.iter().zip(factors) {
+                *sum ^= W::load(entry) & W::load(factor);
+            }
+            if let Some(factor) = factors.get(whole) {
+                *sum ^= bits::read::<W>(row, whole * LANES) & W::load(factor);
+            }
+        }
+        sums
+    })
+}
+
+/// Folding two words into one, three times over, leaves word `i` in the lanes from 32i on.
+#[inline(always)]
+fn fold<W: Word>(mut words: [W; STREAMS]) -> W {
     unrolled!(for bit in [7, 6, 5] {
         let half = 1 << (bit - 5);
         for i in 0..half {
@@ -123,11 +156,18 @@ fn parities<W: Word>(mut words: [W; GROUP]) -> u8 {
             words[i] = low ^ high;
         }
     });
-    let mut folded = words[0];
-    for bit in 0..5 {
-        folded ^= folded.shift_down(1 << bit);
-    }
-    let [a, b, c, d] = (folded & W::splat(0x1_0000_0001)).limbs();
-    let gathered = a | b << 2 | c << 4 | d << 6;
-    (gathered | gathered >> 31) as u8
+    words[0]
+}
+
+/// For k below 8, lane 32i + k is the sum of the 32 lanes from 32i on in word `k`.
+#[inline(always)]
+fn parities<W: Word>(mut words: [W; GROUP]) -> W {
+    unrolled!(for bit in [0, 1, 2] {
+        for i in 0..GROUP >> (bit + 1) {
+            let (low, high) = words[2 * i].exchange(words[2 * i + 1], bit);
+            words[i] = low ^ high;
+        }
+    });
+    let halves = words[0] ^ words[0].shift_down(16);
+    halves ^ halves.shift_down(8)
 }
