@@ -12,6 +12,7 @@ use super::{Files, Identity, unbuffered};
 use crate::failure::{At, Failure, Result};
 use crate::name::Name;
 
+#[derive(Debug)]
 pub struct Input {
     pub file: File,
     pub name: String,
