@@ -128,7 +128,8 @@ impl Backend {
     #[doc(hidden)]
     #[inline(always)]
     pub fn multiply(self, secret: u32, public: u64) -> u64 {
-        if self.trusts_multiplier() {
+        // MemorySanitizer would take the upper half of a product for public.
+        if self.trusts_multiplier() && !cfg!(codekem_msan) {
             public.wrapping_mul(secret.into())
         } else {
             product::integer_by_shifts(secret, public)

@@ -64,10 +64,11 @@ pub fn memcheck(
 
 pub fn sanitizer(key_maker: &Probe, options: &Options) -> Result<Coverage> {
     let probe = Probe::with_sanitizer()?;
-    let backends = probe::backends(probe.command())?;
+    // Valgrind sees more, and runs all but the fastest backend.
+    let backends = &probe::backends(probe.command())?[..1];
     let subjects =
         probe.subjects(&options.filters, |subject| options.full || subject.is_in_sample())?;
-    let mut runs = Run::each(&subjects, &backends);
+    let mut runs = Run::each(&subjects, backends);
     add_controls(&mut runs, |subject| subject.is_first);
 
     let command = || {

@@ -100,7 +100,11 @@ impl Kernel for Count<'_> {
 
 /// The bits of a byte, lowest first.
 fn spread(byte: u8) -> [u8; 8] {
-    // The copies lie nine bits apart, so each puts another of its bits at the top of a byte.
-    let copies = u64::from(byte).wrapping_mul(0x8040_2010_0804_0201);
-    (copies >> 7 & 0x0101_0101_0101_0101).to_be_bytes()
+    let mut bits = u64::from(byte);
+    for (distance, kept) in
+        [(28, 0xf_0000_000f), (14, 0x3_0003_0003_0003), (7, 0x0101_0101_0101_0101)]
+    {
+        bits = (bits | bits << distance) & kept;
+    }
+    bits.to_le_bytes()
 }
