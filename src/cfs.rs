@@ -1,5 +1,5 @@
-//! Parallel-CFS signatures, under RustCrypto's [`signature`] traits. **For study only**: see
-//! [`WHY_STUDY_ONLY`]. CFS is no KEM, so [`Scheme`](crate::Scheme) does not list it.
+//! Parallel-CFS signatures, under RustCrypto's [`signature`] traits. **For study only**: it is an 80-bit
+//! design, whose keys can be recovered. CFS is no KEM, so [`Scheme`](crate::Scheme) does not list it.
 //!
 //! ```no_run
 //! # #[cfg(all(feature = "alloc", feature = "getrandom"))] {

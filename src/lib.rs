@@ -127,7 +127,8 @@
 //! - the sizes of scratch, prepared keys and other working state, so name their constants;
 //! - a scheme's [`Status`], the set of backends, and the text of errors and of `Debug`.
 //!
-//! A release may add schemes, items, and variants or fields to what is `non_exhaustive`.
+//! A release may add schemes, items, and variants or fields to what is `non_exhaustive`. The versions of
+//! other crates that appear here, such as `rand_core` 0.10, stay: newer ones will come beside them.
 #![no_std]
 #![forbid(unsafe_code)]
 

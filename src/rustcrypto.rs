@@ -27,7 +27,7 @@ use core::cmp::Ordering;
 use core::fmt;
 use core::marker::PhantomData;
 
-use codekem_core::implement::{check_not_stuck, check_not_wiped};
+use codekem_core::implement::check_not_stuck;
 use hybrid_array::typenum::Unsigned;
 use hybrid_array::{Array, ArraySize, sizes};
 pub use kem;
@@ -36,7 +36,7 @@ use kem::{Decapsulator, Encapsulate, Generate, InvalidKey, Key, KeyExport, KeySi
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 use crate::rand_core::{CryptoRng, TryCryptoRng};
-use crate::{Ciphertext, Error, Item, Kem, PreparedKey, PublicKey, Reusable};
+use crate::{Ciphertext, Error, Kem, PreparedKey, PublicKey, Reusable};
 
 type SharedKey = Array<u8, sizes::U32>;
 
@@ -150,7 +150,6 @@ where
 
 impl<K: Reusable> DecapsulationKey<K> {
     fn from_seed(seed: &[u8]) -> Result<Self, Error> {
-        check_not_wiped(Item::Seed, seed)?;
         let (public, secret) = K::generate_from_seed(seed)?;
         let (seed, public) = (Zeroizing::new(seed.to_vec()), EncapsulationKey(public));
         Ok(Self { seed, prepared: secret.prepare(), public })

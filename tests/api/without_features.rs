@@ -235,7 +235,6 @@ pin!("cfs::VerifyingKey::as_bytes", fn f<'x, C: cfs::Cfs, B: AsRef<[u8]>>(a: &'x
 pin!("cfs::VerifyingKey::from_bytes", fn f<C: cfs::Cfs, B: AsRef<[u8]>>(a: B) -> Result<cfs::VerifyingKey<C, B>, Error> { <cfs::VerifyingKey<C, B>>::from_bytes(a) });
 pin!("cfs::VerifyingKey::into_bytes", fn f<C: cfs::Cfs, B: AsRef<[u8]>>(a: cfs::VerifyingKey<C, B>) -> B { <cfs::VerifyingKey<C, B>>::into_bytes(a) });
 pin!("cfs::VerifyingKey::verify_message", fn f<'x, C: cfs::Cfs, B: AsRef<[u8]>>(a: &'x cfs::VerifyingKey<C, B>, b: cfs::Message<C>, c: &cfs::Signature<C>) -> Result<(), Error> { <cfs::VerifyingKey<C, B>>::verify_message(a, b, c) });
-pin!("cfs::WHY_STUDY_ONLY", const C: &str = cfs::WHY_STUDY_ONLY;);
 pin!("cfs::signature", use codekem::cfs::signature;);
 pin!("hqc", use codekem::hqc;);
 pin!("hqc::Hqc1V5_1", fn f(_: hqc::Hqc1V5_1) {  });

@@ -110,3 +110,8 @@ fn wrong_lengths_are_refused() {
     assert!(is_length(generate(&SEED, public, &secret[1..]), Item::SecretKey));
     assert!(matches!(generate(&SEED, public, secret), Err(Error::TooShort { .. })));
 }
+
+#[test]
+fn a_wiped_seed_is_refused() {
+    assert_eq!(Small::generate_from_seed(&[0; 32]).err(), Some(Error::Wiped(Item::Seed)));
+}

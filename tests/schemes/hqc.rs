@@ -162,7 +162,6 @@ fn other_versions_and_zeros_are_named<K: Kem>() {
     assert!(
         refusal(PublicKey::<K>::from_bytes(vec![0; K::PUBLIC_KEY_BYTES + 8])).contains("round 4")
     );
-    assert_eq!(K::generate_from_seed(&[0; 32]).err(), Some(Error::Wiped(Item::Seed)));
 }
 
 pub fn a_prepared_public_key_changes_no_byte<K: PreparesPublicKey>() {

@@ -1,7 +1,7 @@
 //! What holds for every `Kem`: key generation and encapsulation, used well and badly.
 
 use codekem::subtle::ConstantTimeEq;
-use codekem::{Ciphertext, Error, Kem, PublicKey, Scratch, SecretKey, SharedSecret};
+use codekem::{Ciphertext, Error, Item, Kem, PublicKey, Scratch, SecretKey, SharedSecret};
 use test_support::bytes::all_zero;
 
 use crate::fixtures::{
@@ -70,6 +70,10 @@ fn wrong_sizes_are_refused<K: Kem>() {
     };
     let memory = || vec![0; K::GENERATE_SCRATCH_BYTES.max(K::ENCAPSULATE_SCRATCH_BYTES)];
 
+    assert_eq!(
+        K::generate_from_seed(&vec![0; K::SEED_BYTES]).err(),
+        Some(Error::Wiped(Item::Seed))
+    );
     refuses_other_lengths("seed", K::SEED_BYTES, &|seed| refusal(K::generate_from_seed(&seed)));
     refuses_other_lengths("public key", K::PUBLIC_KEY_BYTES, &|bytes| {
         refusal(PublicKey::<K>::from_bytes(bytes))

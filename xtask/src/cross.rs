@@ -31,7 +31,7 @@ struct Processor {
 const AARCH64: &str = "aarch64-unknown-linux-gnu";
 
 /// The slowest come first.
-const TARGETS: [Target; 4] = [
+const TARGETS: [Target; 5] = [
     Target {
         triple: AARCH64,
         opt_level: "3",
@@ -79,6 +79,15 @@ const TARGETS: [Target; 4] = [
             name: "PowerPC",
             emulator: &["qemu-ppc", "-L", "/usr/powerpc-linux-gnu"],
             backends: &["u32"],
+        }],
+    },
+    Target {
+        triple: "s390x-unknown-linux-gnu",
+        opt_level: "1",
+        processors: &[Processor {
+            name: "IBM Z",
+            emulator: &["qemu-s390x", "-L", "/usr/s390x-linux-gnu"],
+            backends: &["portable"],
         }],
     },
     Target {

@@ -84,7 +84,6 @@ macro_rules! sets {
                     fn raw_generate(
                         seed: &[u8], public: &mut [u8], secret: &mut [u8], backend: Backend, arena: Arena<'_>,
                     ) -> Result<(), Error> {
-                        check_not_wiped(Item::Seed, seed)?;
                         secret.copy_from_slice(seed);
                         Self::SET.on(backend).generate(seed, public, arena);
                         Ok(())

@@ -6,7 +6,9 @@ use alloc::vec;
 use gf2m::declassify_bytes;
 use rand_core::TryCryptoRng;
 
-use crate::implement::{Random, RawKem, RawPreparesPublicKey, RawReusable, random};
+use crate::implement::{
+    Random, RawKem, RawPreparesPublicKey, RawReusable, check_not_wiped, random,
+};
 use crate::storage::Wiping;
 use crate::{Error, Item, PublicKey, Reuse, Scratch, SecretKey, SecretStorage, Status};
 
@@ -92,7 +94,7 @@ pub trait Kem: RawKem + Sized + Send + Sync + 'static {
         Item::Seed.check_length(Self::SEED_BYTES, seed.len())?;
         let copy_seed = &mut |copy: &mut [u8]| {
             copy.copy_from_slice(seed);
-            Ok(())
+            check_not_wiped(Item::Seed, copy)
         };
         generate(copy_seed, public, secret, scratch)
     }

@@ -1,4 +1,5 @@
-//! Parallel-CFS signatures, as in section 7 of McBits. **For study only**: see [`WHY_STUDY_ONLY`].
+//! Parallel-CFS signatures, as in section 7 of McBits. **For study only**: it is an 80-bit design,
+//! whose keys can be recovered.
 //!
 //! A signature is three words of t + δ errors, whose syndromes are three hashes of the message.
 //! `docs/cfs.md` gives every byte.
@@ -17,7 +18,7 @@ mod traits;
 #[cfg(feature = "alloc")]
 use alloc::vec;
 
-use codekem_core::implement::random;
+use codekem_core::implement::{check_not_wiped, random};
 use codekem_core::rand_core::TryCryptoRng;
 use codekem_core::{Error, Item, Scratch, SecretStorage, Status};
 use gf2m::{Arena, Backend, declassify_bytes, stack};
@@ -34,6 +35,7 @@ use crate::code::Code;
 use crate::scheme::SEED_BYTES;
 
 /// Why CFS must not protect real data.
+#[doc(hidden)]
 pub const WHY_STUDY_ONLY: &str = "it was designed for 80-bit security, its keys can be told \
     from random matrices, and an attack that recovers them in polynomial time has been published";
 
@@ -119,6 +121,7 @@ pub trait Cfs: RawCfs + Sized + Send + Sync + 'static {
         Item::SecretKey.check_length(Self::SECRET_KEY_BYTES, secret.as_mut().len())?;
         let mut secret = SigningKey::trusted(secret);
         scratch.lend(Self::GENERATE_SCRATCH_BYTES, |backend, arena| {
+            check_not_wiped(Item::Seed, seed)?;
             Self::raw_generate(seed, public.as_mut(), secret.bytes_mut(), progress, backend, arena)
         })?;
         declassify_bytes(public.as_mut(), "a finished public key is published");

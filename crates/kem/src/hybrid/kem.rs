@@ -87,7 +87,6 @@ impl<K: Kem> RawKem for Hybrid<K> {
         backend: Backend,
         mut arena: Arena<'_>,
     ) -> Result<(), Error> {
-        check_not_wiped(Item::Seed, seed)?;
         let (own_seed, pair) = Self::seeds(seed, backend, &mut arena);
         let ((own_public, point), own_secret) =
             (split_mut(public), arena.take(K::SECRET_KEY_BYTES));

@@ -47,7 +47,7 @@ impl Kernel for Order<'_> {
             // A key to sort by has a byte for the index, one for the row, and later one for the run.
             let keys: &mut [u32] = bytemuck::cast_slice_mut(by_row);
             for ((key, &amount), index) in keys.iter_mut().zip(&*amounts).zip(0..) {
-                *key = Plan::of(ring, amount).rows << 8 | index;
+                *key = u32::to_le(Plan::of(ring, amount).rows << 8 | index);
             }
             let keys = &bytemuck::cast_slice(by_row)[..count];
             for (longer, &key) in by_run.iter_mut().zip(&*by_row) {
@@ -66,11 +66,11 @@ impl Kernel for Order<'_> {
                 [*place] = count_below(keys, [key]);
             }
             let (places, ordered) = (&bytemuck::cast_slice(places)[..count], by_run);
-            let mut indices: W = bytemuck::cast([0u32, 1, 2, 3, 4, 5, 6, 7]);
+            let mut indices: W = W::from_limbs([1 << 32, 3 << 32 | 2, 5 << 32 | 4, 7 << 32 | 6]);
             for word in ordered.iter_mut() {
                 let mut found = W::ZERO;
                 for (&place, &amount) in places.iter().zip(&*amounts) {
-                    found |= indices.equal_u32(place) & each(amount);
+                    found |= indices.equal_u32(place) & bytemuck::cast([amount; 8]);
                 }
                 (*word, indices) = (found, indices.add_halves(each(8)));
             }
@@ -79,9 +79,10 @@ impl Kernel for Order<'_> {
     }
 }
 
+/// The integers of a word, and so the keys, are little-endian.
 #[inline(always)]
 fn each<W: Word>(value: u32) -> W {
-    bytemuck::cast([value; 8])
+    bytemuck::cast([value.to_le(); 8])
 }
 
 #[inline(always)]
@@ -94,6 +95,7 @@ fn minus<W: Word>(a: W, b: W) -> W {
 fn count_below<W: Word, const N: usize>(keys: &[u32], bounds: [W; N]) -> [W; N] {
     let mut counts = [W::ZERO; N];
     for &key in keys {
+        let key = u32::from_le(key);
         for k in 0..N {
             counts[k] = counts[k].add_halves(minus(each(key), bounds[k]).shift_halves_down(31));
         }
