@@ -4,7 +4,7 @@
 //! limbs, and limb `k` of word `i` is limb `i` of stretch `k`. Each stretch of the result is then a
 //! window of one lengthened stretch of the source: a coarse barrel shifter finds its first row, a fine
 //! one its first limb, a shift its first bit, and one permutation its place. No bit crosses between the
-//! limbs of a word. Amounts in the same row [share](order) the coarse shifter's work.
+//! limbs of a word. Amounts in the same row share the coarse shifter's work.
 //!
 //! The `u32` backend stretches nothing.
 
