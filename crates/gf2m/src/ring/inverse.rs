@@ -6,7 +6,7 @@ use crate::{Arena, Block, LANES, Mask, Word, bits, largest};
 impl Ring {
     /// The room for [`Ring::invert`] and [`Ring::is_inverse`].
     pub const fn invert_room(&self) -> usize {
-        self.room_for(3) + largest(&[self.mul_room(), self.frobenius_room()])
+        self.room_for(4) + largest(&[self.mul_room(), self.frobenius_room()])
     }
 
     /// `inverse = 1 / a`, if there is one. If r is prime and 2 is primitive modulo r, every element of
@@ -32,22 +32,39 @@ impl Ring {
         }
     }
 
-    /// For odd r the ring is a product of subfields of GF(2^order), so 1/a = a^(2^order − 2). This is
-    /// Itoh and Tsujii's chain for it.
-    fn invert_squarefree(&self, power: &mut [Block], a: &[Block], mut arena: Arena<'_>) {
-        let [shifted, product] = [(); 2].map(|()| arena.take(self.words()));
-        let goal = (self.order - 1).max(1);
+    /// For odd r: 1/a = ā / (a·ā), whose denominator is symmetric and so cheaper to invert.
+    fn invert_squarefree(&self, inverse: &mut [Block], a: &[Block], mut arena: Arena<'_>) {
+        let [norm, first, second] = [(); 3].map(|()| self.zeros(1, &mut arena));
+        self.add_conjugate(first, a, arena.scope());
+        self.mul_add(norm, first, a, arena.scope());
+        self.invert_symmetric(inverse, norm, [first, second], arena.scope());
+        // This is the conjugate of the result.
+        self.mul(first, inverse, a, arena.scope());
+        inverse.fill(Block::ZERO);
+        self.add_conjugate(inverse, first, arena);
+    }
+
+    /// The symmetric elements are a product of subfields of GF(2^s), where s is the symmetric order.
+    /// So 1/a = a^(2^s − 2), and this is Itoh and Tsujii's chain for it.
+    fn invert_symmetric(
+        &self,
+        power: &mut [Block],
+        a: &[Block],
+        [shifted, product]: [&mut [Block]; 2],
+        mut arena: Arena<'_>,
+    ) {
+        let goal = (self.symmetric_order - 1).max(1);
         // The exponent of `power` is a run of `ones` one bits.
         let mut ones = 1;
         power.copy_from_slice(a);
         for bit in (0..goal.ilog2()).rev() {
             shifted.copy_from_slice(power);
             self.frobenius(shifted, ones, arena.scope());
-            self.mul(product, shifted, power, arena.scope());
+            self.mul_symmetric(product, shifted, power, arena.scope());
             ones *= 2;
             if goal >> bit & 1 == 1 {
                 self.frobenius(product, 1, arena.scope());
-                self.mul(power, product, a, arena.scope());
+                self.mul_symmetric(power, product, a, arena.scope());
                 ones += 1;
             } else {
                 power.copy_from_slice(product);

@@ -9,6 +9,7 @@ mod karatsuba;
 mod narrow;
 mod product;
 pub mod rotation;
+mod symmetric;
 
 use crate::{Arena, Backend, Block, Kernel, LANES, Mask, Word, bits, frame, pieces, pieces_mut};
 
@@ -18,6 +19,8 @@ pub struct Ring {
     r: usize,
     /// The order of 2 modulo the odd part of r.
     order: usize,
+    /// The least power of 2 that is 1 or −1 there: that order, or half of it.
+    symmetric_order: usize,
     backend: Backend,
 }
 
@@ -30,12 +33,14 @@ impl Ring {
     pub const fn new(r: usize) -> Self {
         assert!(1 <= r && r <= Self::MAX_BITS);
         let odd = r >> r.trailing_zeros();
-        let (mut power, mut order) = (2 % odd, 1);
+        let (mut power, mut order, mut passes_minus_one) = (2 % odd, 1, false);
         while power > 1 {
+            passes_minus_one |= power == odd - 1;
             power = 2 * power % odd;
             order += 1;
         }
-        Self { r, order, backend: Backend::PORTABLE }
+        let symmetric_order = if passes_minus_one { order / 2 } else { order };
+        Self { r, order, symmetric_order, backend: Backend::PORTABLE }
     }
 
     /// The same ring on another backend.

@@ -25,23 +25,26 @@ pub(super) const fn mul_room(ring: &Ring) -> usize {
     frobenius_room(ring) + Arena::room_for::<u32>(spare_digits(ring.r.div_ceil(32)))
 }
 
-/// `sum += a · b`.
+/// `sum += a · b`, where b is cut into 2^`halvings` parts, and a is no longer than one of them.
 pub(super) fn mul_add(
     ring: &Ring,
     sum: &mut [Block],
-    a: &[Block],
-    b: &[Block],
+    [a, b]: [&[Block]; 2],
+    halvings: usize,
     mut arena: Arena<'_>,
 ) {
-    let digits = ring.r.div_ceil(32);
+    let digits = ((ring.r - 1) >> (5 + halvings)) + 1;
     let multiplier: Multiplier =
         if ring.backend.trusts_multiplier() { carryless_by_integers } else { carryless_by_shifts };
     let c = arena.take::<Narrow>(2 * ring.words() + 1);
-    let (a, b) = (&bytemuck::cast_slice(a)[..digits], &bytemuck::cast_slice(b)[..digits]);
-    let (product, rest) = bytemuck::cast_slice_mut(c).split_at_mut(2 * digits);
-    rest.fill(0);
-    multiply(multiplier, product, a, b, arena.take(spare_digits(digits)));
-    reduce_into(sum, c, ring.r);
+    let spare = arena.take(spare_digits(digits));
+    let (a, b) = (&bytemuck::cast_slice(a)[..digits], bytemuck::cast_slice(b));
+    for part in 0..1 << halvings {
+        c.fill(Narrow::ZERO);
+        let product = &mut bytemuck::cast_slice_mut(c)[part * digits..][..2 * digits];
+        multiply(multiplier, product, a, &b[part * digits..][..digits], spare);
+        reduce_into(sum, c, ring.r);
+    }
 }
 
 fn reduce_into(sum: &mut [Block], polynomial: &[Narrow], r: usize) {

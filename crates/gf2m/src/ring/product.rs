@@ -38,9 +38,25 @@ impl Ring {
     pub fn mul_add(&self, sum: &mut [Block], a: &[Block], b: &[Block], mut arena: Arena<'_>) {
         assert_eq!([sum.len(), a.len(), b.len()], [self.words(); 3]);
         if self.backend.is_narrow() {
-            return narrow::mul_add(self, sum, a, b, arena);
+            return narrow::mul_add(self, sum, [a, b], 0, arena);
         }
-        self.backend.run_carryless(MulAdd { ring: self, sum, a, b, arena: arena.scope() });
+        let arena = arena.scope();
+        self.backend.run_carryless(MulAdd { ring: self, sum, a, b, a_is_half: false, arena });
+    }
+
+    /// [`Ring::mul_add`] for an `a` whose degree is below r/2.
+    pub(super) fn mul_add_half(
+        &self,
+        sum: &mut [Block],
+        a: &[Block],
+        b: &[Block],
+        mut arena: Arena<'_>,
+    ) {
+        if self.backend.is_narrow() {
+            return narrow::mul_add(self, sum, [a, b], 1, arena);
+        }
+        let arena = arena.scope();
+        self.backend.run_carryless(MulAdd { ring: self, sum, a, b, a_is_half: true, arena });
     }
 
     /// The blocks of a prepared pair. It is the same on all the backends of one processor.
@@ -104,6 +120,7 @@ struct MulAdd<'a> {
     sum: &'a mut [Block],
     a: &'a [Block],
     b: &'a [Block],
+    a_is_half: bool,
     arena: Arena<'a>,
 }
 
@@ -112,7 +129,11 @@ impl CarrylessKernel for MulAdd<'_> {
         let c = self.arena.take::<C::Word>(2 * self.ring.words() + 1);
         c[2 * self.ring.words()] = Word::ZERO;
         let operands = [self.a, self.b].map(bytemuck::cast_slice);
-        product(multiplier, c, operands, self.ring.digits(), self.arena);
+        if self.a_is_half {
+            half_product(multiplier, c, operands, self.arena);
+        } else {
+            product(multiplier, c, operands, self.ring.digits(), self.arena);
+        }
         frame!(C::Word, add_folded(bytemuck::cast_slice_mut(self.sum), c, self.ring.r));
     }
 }
@@ -216,16 +237,44 @@ fn product<C: Carryless>(
                 middle[i] ^= low[i] ^ high[i];
             }
         }
-
-        let (middle, target) = (&middle[..half], &mut c[half / 2..][..half + half % 2]);
-        for (i, word) in target.iter_mut().enumerate() {
-            *word ^= if half.is_multiple_of(2) {
-                middle[i]
-            } else {
-                straddle(middle, i.wrapping_sub(1))
-            };
-        }
+        add_middle(c, &middle[..half]);
     });
+}
+
+/// The same for an `a` whose upper half is zero. Its products with the halves of `b` run side by side.
+fn half_product<C: Carryless>(
+    multiplier: C,
+    c: &mut [C::Word],
+    [a, b]: [&[C::Word]; 2],
+    mut arena: Arena<'_>,
+) {
+    let half = b.len();
+    let [a_twice, b_halves] = [(); 2].map(|()| arena.take::<C::Word>(half.next_multiple_of(2)));
+    let (middle, both) = (arena.take(half), arena.take(2 * half));
+    let spare = arena.take(karatsuba::spare_words(half));
+    frame!(C::Word, {
+        for ([even, odd], word) in a_twice.as_chunks_mut().0.iter_mut().zip(a) {
+            (*even, *odd) = word.exchange(*word, 7);
+        }
+        split(b, half, b_halves, middle);
+        let operands = [&a_twice[..half], &b_halves[..half]];
+        karatsuba::multiply(multiplier, both, operands, &mut &[][..], spare);
+        for (i, [even, odd]) in both.as_chunks().0.iter().enumerate() {
+            (c[i], middle[i]) = even.exchange(*odd, 7);
+        }
+        c[half..].fill(Word::ZERO);
+        add_middle(c, middle);
+    });
+}
+
+/// Adds the middle term of a product, which starts after half as many digits as it has.
+#[inline(always)]
+fn add_middle<W: Word>(c: &mut [W], middle: &[W]) {
+    let half = middle.len();
+    for (i, word) in c[half / 2..][..half + half % 2].iter_mut().enumerate() {
+        *word ^=
+            if half.is_multiple_of(2) { middle[i] } else { straddle(middle, i.wrapping_sub(1)) };
+    }
 }
 
 /// Puts the first `half` digits of an operand beside the rest, and also adds the two.
