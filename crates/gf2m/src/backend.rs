@@ -6,7 +6,7 @@ use crate::arch::avx2;
 use crate::arch::narrow::{NARROW_PROCESSOR, Narrow, product};
 #[cfg(all(feature = "neon", target_arch = "aarch64"))]
 use crate::arch::neon;
-use crate::arch::{Block, Integers};
+use crate::arch::{Block, Integers, ShaExtensions};
 use crate::carryless::CarrylessKernel;
 
 /// A computation that can run on any word type.
@@ -122,6 +122,16 @@ impl Backend {
             return trusts_multiplier;
         }
         !NARROW_PROCESSOR || cfg!(feature = "constant-time-multiplier")
+    }
+
+    /// The processor's SHA extensions, if this backend may use them.
+    #[inline]
+    pub(crate) fn sha_extensions(self) -> Option<ShaExtensions> {
+        #[cfg(all(feature = "avx2", target_arch = "x86_64"))]
+        if let Kind::Avx2(detected) | Kind::Avx2Vpclmul(detected, _) = self.0 {
+            return ShaExtensions::new(detected);
+        }
+        None
     }
 
     /// `secret · public` modulo 2⁶⁴, in a time that does not depend on the secret.

@@ -36,11 +36,25 @@ mod portable;
 ))]
 mod shuffle;
 
+#[cfg(all(feature = "avx2", target_arch = "x86_64"))]
+pub(crate) use avx2::ShaExtensions;
 pub use marks::mark_public;
 #[cfg(feature = "marks")]
 pub use marks::mark_secret;
 pub use portable::Block;
 pub(crate) use portable::Integers;
+
+/// Without the AVX2 backend there are none.
+#[cfg(not(all(feature = "avx2", target_arch = "x86_64")))]
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum ShaExtensions {}
+
+#[cfg(not(all(feature = "avx2", target_arch = "x86_64")))]
+impl ShaExtensions {
+    pub fn compress<S, B>(self, _: S, _: B) {
+        match self {}
+    }
+}
 
 /// Keeps [`Word`](crate::Word) to this module's types.
 pub trait Sealed {}

@@ -3,8 +3,10 @@
 //! The `sha2` crate hashes one message at a time, which leaves most of a vector unit idle. Without a
 //! vector unit, that crate is the faster.
 
+pub(crate) mod pair;
 mod variants;
 
+pub use pair::Sha256Pair;
 pub use variants::{Sha256, Sha384, Variant};
 
 use crate::unrolled;

@@ -2,7 +2,7 @@
 
 use gf2m::Word;
 use gf2m::keccak::{SIDE_BY_SIDE, Sha3_256, Sha3_384, Sha3_512, Shake256, Sponge};
-use gf2m::sha2::{Sha256, Sha384, Variant, hash_each};
+use gf2m::sha2::{Sha256, Sha256Pair, Sha384, Variant, hash_each};
 use proptest::collection::vec;
 use proptest::prelude::Strategy;
 use sha2::Digest;
@@ -108,5 +108,27 @@ fn sha2_side_by_side<W: Word>() {
     for length in (0..=260).chain([1007]) {
         check::<W, Sha384, sha2::Sha384>(4 * (1 + length % 2), length);
         check::<W, Sha256, sha2::Sha256>(8 * (1 + length % 2), length);
+    }
+}
+
+#[test]
+fn sha256_pairs_match_at_every_length_and_in_pieces() {
+    let pair = Sha256Pair::new(gf2m::Backend::detect());
+    #[cfg(target_arch = "x86_64")]
+    assert_eq!(
+        pair.is_some(),
+        is_x86_feature_detected!("sha") && gf2m::Backend::detect().name().starts_with("avx2")
+    );
+    let (Some(pair), noise) = (pair, &mut Noise(2)) else { return };
+    for length in (0..=330).chain([10_000]) {
+        let messages = [noise.bytes(length), noise.bytes(length)];
+        for piece in [1, 13, 64, 100, 1 + noise.below(length + 1), length + 1] {
+            let [first, second] =
+                messages.each_ref().map(|message| Vec::from_iter(message.chunks(piece)));
+            let mut digests = [[0; 32]; 2];
+            pair.hash([&first, &second], digests.each_mut());
+            let expected = messages.each_ref().map(|message| sha2::Sha256::digest(message).0);
+            assert_eq!(digests, expected, "{length} bytes in pieces of {piece}");
+        }
     }
 }

@@ -2,14 +2,16 @@
 
 use codekem_core::SharedSecret;
 use codekem_core::implement::secret_bytes;
-use gf2m::{Backend, Mask};
+use gf2m::{Backend, wipe};
 use salsa20::cipher::StreamCipher;
-use sha2::Digest;
 
 use crate::code::Code;
-use crate::decode::Decoded;
+use crate::decode::{Decoded, GROUP};
 use crate::domain;
 use crate::scheme::{Entropy, Family, Received, Scheme};
+
+/// The domain of H.
+const KEM: &str = "codekem kem ";
 
 pub(super) struct McBitsFamily {
     name: &'static str,
@@ -19,17 +21,6 @@ impl McBitsFamily {
     /// The parameter set of this name. Its ciphertext is a bare syndrome.
     pub const fn scheme<const M: usize>(name: &'static str, code: Code<M>) -> Scheme<Self, M> {
         Scheme { family: Self { name }, code, confirmation_bytes: 0 }
-    }
-
-    /// H(1, e, w) for a syndrome w that decodes to e, and H(0, s, w) for any other.
-    fn shared_secret(&self, valid: Mask, preimage: &[u8], syndrome: &[u8]) -> SharedSecret {
-        let mut hasher = domain::hasher("codekem kem ", self.name);
-        hasher.update([valid.select(1, 0) as u8]);
-        hasher.update(preimage);
-        hasher.update(syndrome);
-        let mut secret = SharedSecret::default();
-        hasher.finalize_into(secret_bytes(&mut secret).into());
-        secret
     }
 }
 
@@ -50,21 +41,32 @@ impl Family for McBitsFamily {
         Entropy { next_seed, rejection_secret, polynomial, ordering }
     }
 
-    fn send(&self, error: &[u8], syndrome: &mut [u8], _: Backend) -> SharedSecret {
-        self.shared_secret(Mask::TRUE, error, syndrome)
+    /// H(1, e, w).
+    fn send(&self, error: &[u8], syndrome: &mut [u8], backend: Backend) -> SharedSecret {
+        let mut secret = SharedSecret::default();
+        let message = ([&[1], error, syndrome], secret_bytes(&mut secret));
+        domain::hash_each(KEM, self.name, [message].into_iter(), backend);
+        secret
     }
 
+    /// H(1, e, w) for a syndrome w that decodes to e, and H(0, s, w) for any other.
     fn receive<'a>(
         &self,
         decodings: &mut [Decoded<'_>],
         received: impl Fn(usize) -> Received<'a>,
         secrets: &mut [SharedSecret],
-        _: Backend,
+        backend: Backend,
     ) {
+        let mut verdicts = [0; GROUP];
         for (i, Decoded { error, valid }) in decodings.iter_mut().enumerate() {
-            let Received { ciphertext, rejection_secret } = received(i);
+            let rejection_secret = received(i).rejection_secret;
             (!*valid).copy_bytes(error, rejection_secret);
-            secrets[i] = self.shared_secret(*valid, error, ciphertext);
+            verdicts[i] = valid.select(1, 0) as u8;
         }
+        let messages = decodings.iter().zip(secrets).enumerate().map(|(i, (decoded, secret))| {
+            ([&verdicts[i..=i], decoded.error, received(i).ciphertext], secret_bytes(secret))
+        });
+        domain::hash_each(KEM, self.name, messages, backend);
+        wipe(&mut verdicts);
     }
 }

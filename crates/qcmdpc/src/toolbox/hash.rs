@@ -1,7 +1,9 @@
 //! ParallelizedHash (Algorithm 5): equal slices are hashed apart, then their digests with the rest.
 
+use core::marker::PhantomData;
+
 use codekem_core::{Error, Item};
-use gf2m::sha2::{self as lanes, Variant};
+use gf2m::sha2::{self as lanes, Sha256Pair, Variant};
 use gf2m::{Backend, Kernel, Word, wipe};
 use sha2::{Digest, Sha256, Sha384};
 
@@ -9,13 +11,17 @@ use sha2::{Digest, Sha256, Sha384};
 const LAST_INPUT_BYTES: usize = 512 + 1024;
 
 /// A hash function, and how its input is sliced.
-trait Slicing: Digest {
+trait Slicing: Digest + Sized {
     /// The same function, on several messages at once.
     type Lanes: Variant;
     const SLICES: usize;
     const BLOCK_BYTES: usize;
     /// The bytes of a slice in its last block: the most that leave room for the padding.
     const LAST_BYTES: usize;
+
+    fn hash_slices(backend: Backend, slices: &[u8], digests: &mut [u8]) {
+        backend.run(HashSlices::<Self> { slices, digests, hash: PhantomData });
+    }
 }
 
 impl Slicing for Sha384 {
@@ -30,6 +36,16 @@ impl Slicing for Sha256 {
     const SLICES: usize = 16;
     const BLOCK_BYTES: usize = 64;
     const LAST_BYTES: usize = 55;
+
+    fn hash_slices(backend: Backend, slices: &[u8], digests: &mut [u8]) {
+        let Some(pair) = Sha256Pair::new(backend) else {
+            return backend.run(HashSlices::<Self> { slices, digests, hash: PhantomData });
+        };
+        let (length, digests) = (slices.len() / Self::SLICES, digests.as_chunks_mut().0);
+        for (both, digests) in slices.chunks(2 * length).zip(digests.as_chunks_mut().0) {
+            pair.hash([&[&both[..length]], &[&both[length..]]], digests.each_mut());
+        }
+    }
 }
 
 /// ParallelizedHash over SHA-384, with 8 slices. The input must have at least 888 bytes.
@@ -55,7 +71,7 @@ fn hash<H: Slicing>(
     let last_input = &mut [0; LAST_INPUT_BYTES][..H::SLICES * digest.len() + rest.len()];
     let (digests, tail) = last_input.split_at_mut(H::SLICES * digest.len());
     tail.copy_from_slice(rest);
-    backend.run(HashSlices::<H> { slices, digests, hash: core::marker::PhantomData });
+    H::hash_slices(backend, slices, digests);
     H::new_with_prefix(&last_input).finalize_into(digest);
     wipe(last_input);
     Ok(())
@@ -64,7 +80,7 @@ fn hash<H: Slicing>(
 struct HashSlices<'a, H> {
     slices: &'a [u8],
     digests: &'a mut [u8],
-    hash: core::marker::PhantomData<H>,
+    hash: PhantomData<H>,
 }
 
 impl<H: Slicing> Kernel for HashSlices<'_, H> {

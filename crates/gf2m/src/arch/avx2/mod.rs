@@ -26,8 +26,10 @@ macro_rules! avx2 {
 
 mod bytes;
 mod clmul;
+mod sha;
 
 pub(crate) use clmul::{Pclmul, Vpclmul};
+pub(crate) use sha::ShaExtensions;
 
 cpufeatures::new!(features, "avx2", "popcnt", "bmi1", "bmi2", "pclmulqdq");
 
