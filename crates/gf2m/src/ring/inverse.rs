@@ -6,13 +6,17 @@ use crate::{Arena, Block, LANES, Mask, Word, bits, largest};
 impl Ring {
     /// The room for [`Ring::invert`] and [`Ring::is_inverse`].
     pub const fn invert_room(&self) -> usize {
-        self.room_for(4) + largest(&[self.mul_room(), self.frobenius_room()])
+        let folded = self.r.is_multiple_of(2) as usize;
+        self.room_for(3 + folded) + largest(&[self.mul_room(), self.frobenius_room()])
     }
 
     /// `inverse = 1 / a`, if there is one. If r is prime and 2 is primitive modulo r, every element of
     /// odd weight below r has one. Otherwise ask [`Ring::is_inverse`].
     pub fn invert(&self, inverse: &mut [Block], a: &[Block], mut arena: Arena<'_>) {
         let doublings = self.r.trailing_zeros();
+        if doublings == 0 {
+            return self.invert_squarefree(inverse, a, arena);
+        }
         let odd = Self { r: self.r >> doublings, ..*self };
         let folded = odd.zeros(1, &mut arena);
         for start in (0..1 << doublings).map(|part| part * odd.r) {
