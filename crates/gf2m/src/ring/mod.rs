@@ -7,6 +7,7 @@ mod frobenius;
 mod inverse;
 mod karatsuba;
 mod narrow;
+mod powers_of_two;
 mod product;
 pub mod rotation;
 mod symmetric;
@@ -19,7 +20,7 @@ pub struct Ring {
     r: usize,
     /// The order of 2 modulo the odd part of r.
     order: usize,
-    /// The least power of 2 that is 1 or −1 there: that order, or half of it.
+    /// Half of that if −1 is a power of 2 there, or else the same.
     symmetric_order: usize,
     backend: Backend,
 }
@@ -28,19 +29,17 @@ impl Ring {
     /// The largest r.
     pub const MAX_BITS: usize = 1 << 16;
 
-    /// The ring of polynomials modulo x^r − 1, on the portable backend. This takes about r steps, so
-    /// schemes call it in constants.
+    /// The ring of polynomials modulo x^r − 1, on the portable backend. This factors r, so schemes call
+    /// it in constants.
     pub const fn new(r: usize) -> Self {
         assert!(1 <= r && r <= Self::MAX_BITS);
         let odd = r >> r.trailing_zeros();
-        let (mut power, mut order, mut passes_minus_one) = (2 % odd, 1, false);
-        while power > 1 {
-            passes_minus_one |= power == odd - 1;
-            power = 2 * power % odd;
-            order += 1;
+        Self {
+            r,
+            order: powers_of_two::order(odd),
+            symmetric_order: powers_of_two::symmetric_order(odd),
+            backend: Backend::PORTABLE,
         }
-        let symmetric_order = if passes_minus_one { order / 2 } else { order };
-        Self { r, order, symmetric_order, backend: Backend::PORTABLE }
     }
 
     /// The same ring on another backend.
