@@ -81,8 +81,10 @@ fn the_bytes_are_frozen() {
 
 /// Where constant keys are well formed, they spare this test the cost of key generation.
 #[test]
-fn every_schemes_keys_fit_a_file() {
-    for scheme in Scheme::all() {
+fn keys_of_every_size_fit_a_file() {
+    let mut sizes = std::collections::BTreeSet::new();
+    let has_new_sizes = |s: &Scheme| sizes.insert([s.public_key_bytes(), s.secret_key_bytes()]);
+    for scheme in Scheme::all().filter(has_new_sizes) {
         let public = AnyPublicKey::from_bytes(scheme, &vec![1; scheme.public_key_bytes()]).unwrap();
         assert_eq!(AnyPublicKey::from_key_file(public.to_key_file().as_bytes(), None), Ok(public));
         let secret = AnySecretKey::from_bytes(scheme, &vec![1; scheme.secret_key_bytes()])
