@@ -19,7 +19,9 @@ pub fn index_vartime(secret: u8) {
 /// One bit at a time, so that only the order of the results gives it away.
 #[inline(never)]
 pub fn divide_vartime(secret: u8) {
-    (0..black_box(8)).for_each(|bit| _ = black_box(u32::from(secret >> bit & 1) / black_box(3329)));
+    for bit in 0..black_box(8) {
+        black_box(black_box(u32::from(secret >> bit & 1)) / black_box(3329));
+    }
 }
 
 /// A loop of `secret` steps.
