@@ -25,24 +25,24 @@ pub(super) const fn mul_room(ring: &Ring) -> usize {
     frobenius_room(ring) + Arena::room_for::<u32>(spare_digits(ring.r.div_ceil(32)))
 }
 
-/// `sum += a · b`, where b is cut into 2^`halvings` parts, and a is no longer than one of them.
+/// `sum += a · b`. If the upper half of a is zero, it meets the halves of b in turn.
 pub(super) fn mul_add(
     ring: &Ring,
     sum: &mut [Block],
     [a, b]: [&[Block]; 2],
-    halvings: usize,
+    a_is_half: bool,
     mut arena: Arena<'_>,
 ) {
-    let digits = ((ring.r - 1) >> (5 + halvings)) + 1;
+    let digits = if a_is_half { ring.r.div_ceil(64) } else { ring.r.div_ceil(32) };
     let multiplier: Multiplier =
         if ring.backend.trusts_multiplier() { carryless_by_integers } else { carryless_by_shifts };
     let c = arena.take::<Narrow>(2 * ring.words() + 1);
     let spare = arena.take(spare_digits(digits));
     let (a, b) = (&bytemuck::cast_slice(a)[..digits], bytemuck::cast_slice(b));
-    for part in 0..1 << halvings {
+    for &start in &[0, digits][..1 + usize::from(a_is_half)] {
         c.fill(Narrow::ZERO);
-        let product = &mut bytemuck::cast_slice_mut(c)[part * digits..][..2 * digits];
-        multiply(multiplier, product, a, &b[part * digits..][..digits], spare);
+        let product = &mut bytemuck::cast_slice_mut(c)[start..][..2 * digits];
+        multiply(multiplier, product, a, &b[start..][..digits], spare);
         reduce_into(sum, c, ring.r);
     }
 }

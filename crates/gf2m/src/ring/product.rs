@@ -38,7 +38,7 @@ impl Ring {
     pub fn mul_add(&self, sum: &mut [Block], a: &[Block], b: &[Block], mut arena: Arena<'_>) {
         assert_eq!([sum.len(), a.len(), b.len()], [self.words(); 3]);
         if self.backend.is_narrow() {
-            return narrow::mul_add(self, sum, [a, b], 0, arena);
+            return narrow::mul_add(self, sum, [a, b], false, arena);
         }
         let arena = arena.scope();
         self.backend.run_carryless(MulAdd { ring: self, sum, a, b, a_is_half: false, arena });
@@ -53,7 +53,7 @@ impl Ring {
         mut arena: Arena<'_>,
     ) {
         if self.backend.is_narrow() {
-            return narrow::mul_add(self, sum, [a, b], 1, arena);
+            return narrow::mul_add(self, sum, [a, b], true, arena);
         }
         let arena = arena.scope();
         self.backend.run_carryless(MulAdd { ring: self, sum, a, b, a_is_half: true, arena });
