@@ -51,18 +51,11 @@ fn cargo(subcommand: &str, target: &str) -> Result<Command> {
     Ok(cargo)
 }
 
-/// Targets that need the same toolchain share one cargo, since several would wait for each other.
+/// One at a time: in a shared cargo, every target would get the Cortex-M4's features.
 pub fn build(targets: &[&str]) -> Result {
-    let mut builds: Vec<Command> = Vec::new();
-    for target in targets {
-        let mut own = cargo("build", target)?;
-        own.args(["--bins", "--examples"]);
-        match builds.iter_mut().find(|build| build.get_program() == own.get_program()) {
-            Some(shared) => _ = shared.args(["--target", target]),
-            None => builds.push(own),
-        }
-    }
-    builds.iter_mut().try_for_each(process::run)
+    targets
+        .iter()
+        .try_for_each(|target| process::run(cargo("build", target)?.args(["--bins", "--examples"])))
 }
 
 pub fn image_names() -> Result<Vec<String>> {
