@@ -84,17 +84,18 @@ pub struct Rotator<'a, W> {
     ring: &'a Ring,
     source: &'a [Row<W>],
     coarse: &'a mut [Row<W>],
-    /// On the `u32` backend, all of the memory.
     fine: &'a mut [Row<W>],
+    /// The `u32` backend has this in place of rows, which a Cortex-M0 would count by division.
+    digits: &'a mut [u32],
 }
 
 impl<'a, W: Word> Rotator<'a, W> {
     /// Takes [`Ring::rotator_room`] from the arena.
     pub fn new(ring: &'a Ring, element: &[Block], arena: &mut Arena<'a>) -> Self {
         if W::IS_NARROW {
-            let fine = arena.take(narrow_rows(ring));
-            narrow::load(ring, bytemuck::cast_slice_mut(fine), element);
-            return Self { ring, source: &[], coarse: &mut [], fine };
+            let digits = arena.take(narrow::digits(ring));
+            narrow::load(ring, bytemuck::cast_slice_mut(digits), element);
+            return Self { ring, source: &[], coarse: &mut [], fine: &mut [], digits };
         }
         let shape = Shape::of(ring);
         let source = arena.take::<Row<W>>(shape.source_rows());
@@ -112,7 +113,7 @@ impl<'a, W: Word> Rotator<'a, W> {
             }
         });
         let coarse = arena.take(if shape.starts > WINDOW { shape.coarse_rows() } else { 0 });
-        Self { ring, source, coarse, fine: arena.take(shape.fine_rows) }
+        Self { ring, source, coarse, fine: arena.take(shape.fine_rows), digits: &mut [] }
     }
 
     /// Fills `rotations` with an element for each amount from `amounts[first]` on. Each is stretched, and
@@ -126,7 +127,7 @@ impl<'a, W: Word> Rotator<'a, W> {
         if W::IS_NARROW {
             for (rotated, &amount) in pieces_mut(rotations, ring.words()).zip(&amounts[first..]) {
                 let rotated = bytemuck::cast_slice_mut(rotated);
-                narrow::rotate(ring, bytemuck::cast_slice_mut(fine), amount, rotated);
+                narrow::rotate(ring, self.digits, amount, rotated);
             }
             return;
         }
@@ -261,10 +262,6 @@ impl<W: Blend> Shifter<W> {
     }
 }
 
-const fn narrow_rows(ring: &Ring) -> usize {
-    narrow::digits(ring).div_ceil(8 * ROW)
-}
-
 const fn repeated_words(ring: &Ring) -> usize {
     let shape = Shape::of(ring);
     (3 * shape.stretch + 8 * ROW * shape.source_rows()).div_ceil(32)
@@ -274,7 +271,7 @@ impl Ring {
     /// The room for a [`Rotator`].
     pub const fn rotator_room(&self) -> usize {
         if self.backend.is_narrow() {
-            return Arena::room_for::<Row<Block>>(narrow_rows(self));
+            return Arena::room_for::<u32>(narrow::digits(self));
         }
         let shape = Shape::of(self);
         Arena::room_for::<Row<Block>>(shape.source_rows())
