@@ -46,6 +46,9 @@ pub fn memcheck(
             || complete && subject.is_in_sample()
             || NARROW.contains(&(backend, &subject.name))
     });
+    if !options.full && filters.is_empty() {
+        runs.retain(|run| run.subject.is_first || run.backend == backends[0]);
+    }
     runs.iter_mut()
         .for_each(|run| run.thorough = run.subject.is_first && !run.backend.starts_with("u32"));
     add_controls(&mut runs, |subject| complete && subject.is_first);
