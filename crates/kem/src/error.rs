@@ -130,11 +130,8 @@ impl Item {
     }
 
     /// Fails unless an encoding of the scheme `K` has its length, with the scheme's hint.
-    pub(crate) fn check_encoding<K: Kem>(
-        self,
-        expected: usize,
-        actual: usize,
-    ) -> Result<(), Error> {
+    #[doc(hidden)]
+    pub fn check_encoding<K: Kem>(self, expected: usize, actual: usize) -> Result<(), Error> {
         if actual == expected {
             return Ok(());
         }

@@ -1,7 +1,7 @@
 //! Encapsulation to a key that arrives in chunks.
 
 use codekem::mceliece::{Encapsulation, McEliece};
-use codekem::{Error, Item, Scratch};
+use codekem::{Error, Item, PublicKey, Scratch};
 use test_support::bytes::{all_zero, flipped};
 
 use super::Size;
@@ -14,6 +14,7 @@ macro_rules! instantiate {
     ($($family:ident $scheme:ident,)*) => {$(if_mceliece! { $family $scheme:
         chunks_of_any_size_give_what_the_whole_key_gives
         a_wrong_length_is_refused_for_good
+        finishing_gives_the_hint_that_the_whole_key_gives
         padding_is_found_wherever_the_chunks_end
         misuse_is_refused
     })*};
@@ -91,6 +92,15 @@ fn a_wrong_length_is_refused_for_good<K: McEliece>() {
         assert_eq!(refusal(encapsulation.update(&[])), message(length + 1));
         assert_eq!(refusal(encapsulation.finish()), message(length + 1));
     }
+}
+
+fn finishing_gives_the_hint_that_the_whole_key_gives<K: McEliece>() {
+    let hybrid = vec![0; K::PUBLIC_KEY_BYTES + 32];
+    let expected = PublicKey::<K, _>::from_bytes(&hybrid).err();
+    assert!(matches!(expected, Some(Error::Length { hint: Some(_), .. })));
+    let mut encapsulation = begin::<K>();
+    assert!(matches!(encapsulation.update(&hybrid), Err(Error::Length { hint: None, .. })));
+    assert_eq!(encapsulation.finish().err(), expected);
 }
 
 fn padding_is_found_wherever_the_chunks_end<K: McEliece>() {

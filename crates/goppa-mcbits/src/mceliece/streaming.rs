@@ -76,7 +76,9 @@ impl<K: McEliece, B: SecretStorage + AsMut<[u8]>> Encapsulation<K, B> {
             stack::wipe_top_after(|| K::raw_update(state.0.as_mut(), progress, chunk, *backend));
         }
         progress.bytes = received;
-        self.check(received.max(K::PUBLIC_KEY_BYTES))
+        // More may follow, so this length earns no hint.
+        Item::PublicKey.check_length(K::PUBLIC_KEY_BYTES, received.max(K::PUBLIC_KEY_BYTES))?;
+        self.check_padding()
     }
 
     /// The ciphertext and its secret, once the whole key has arrived.
@@ -90,7 +92,8 @@ impl<K: McEliece, B: SecretStorage + AsMut<[u8]>> Encapsulation<K, B> {
         mut self,
         mut ciphertext: C,
     ) -> Result<(Ciphertext<K, C>, SharedSecret), Error> {
-        self.check(self.progress.bytes)?;
+        Item::PublicKey.check_encoding::<K>(K::PUBLIC_KEY_BYTES, self.progress.bytes)?;
+        self.check_padding()?;
         Item::Ciphertext.check_length(K::CIPHERTEXT_BYTES, ciphertext.as_mut().len())?;
         stack::wipe_after(|| {
             let secret = K::raw_finish(self.state.0.as_mut(), ciphertext.as_mut(), self.backend);
@@ -99,8 +102,7 @@ impl<K: McEliece, B: SecretStorage + AsMut<[u8]>> Encapsulation<K, B> {
         })
     }
 
-    fn check(&self, length: usize) -> Result<(), Error> {
-        Item::PublicKey.check_length(K::PUBLIC_KEY_BYTES, length)?;
+    fn check_padding(&self) -> Result<(), Error> {
         if self.progress.padding == 0 { Ok(()) } else { Err(Error::Padding(Item::PublicKey)) }
     }
 }
