@@ -95,6 +95,7 @@ mod tracer {
     use std::os::unix::fs::FileExt;
     use std::process::{Command, Stdio};
 
+    use nix::sys::personality::{self, Persona};
     use nix::sys::ptrace;
     use nix::sys::signal::Signal::SIGTRAP;
     use nix::sys::wait::{WaitStatus, waitpid};
@@ -105,6 +106,10 @@ mod tracer {
     const BREAKPOINT: [u8; 1] = [0xcc];
 
     pub fn run(mut command: Command, divisions: &[Division]) -> Result<(Results, Output)> {
+        // Only the secrets may differ between runs, and a test of alignment can divide an address.
+        // The child inherits this from the calling thread.
+        personality::set(personality::get()? | Persona::ADDR_NO_RANDOMIZE)
+            .map_err(|error| format!("cannot turn off address randomisation: {error}"))?;
         let mut child =
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
         child.stdout.as_mut().expect("it is piped").read_exact(&mut [0; "ready\n".len()])?;
