@@ -67,7 +67,10 @@ fn below<R>(body: impl FnOnce() -> R) -> R {
     body()
 }
 
+/// Not through [`crate::wipe`], whose own frames would stay below the zeros in a build for size.
 #[inline(never)]
 fn overwrite<const BYTES: usize>() {
-    crate::wipe(&mut [0; BYTES]);
+    // Named, since a borrowed literal could become a static.
+    let zeros = [0_u8; BYTES];
+    zeroize::optimization_barrier(&zeros);
 }
