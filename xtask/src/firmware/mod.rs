@@ -44,9 +44,10 @@ pub fn check(arguments: &[String]) -> Result {
     if faults.is_empty() { Ok(()) } else { Err(faults.join("\n").into()) }
 }
 
-/// The example is linted as it is built, so that `core` is compiled only once.
+/// `core` always comes from source, so that the figures do not depend on which targets are installed.
+/// The example is linted as it is built, so that it is compiled only once.
 fn cargo(subcommand: &str, target: &str) -> Result<Command> {
-    let mut cargo = toolchain::cargo(subcommand, PACKAGE, target, "core")?;
+    let mut cargo = toolchain::cargo_from_source(subcommand, PACKAGE, target, "core")?;
     toolchain::with_clippy(&mut cargo).args(["--release", "--locked", "--quiet"]);
     Ok(cargo)
 }
