@@ -4,14 +4,15 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::fmt;
 
-use codekem_core::implement::random;
+use codekem_core::implement::{random, trusted_public_key, trusted_secret_key};
 use gf2m::stack;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 use crate::rand_core::TryCryptoRng;
 use crate::stream::{Opener, Sealer};
 use crate::{
-    Error, Item, Kem, PublicKey, Reusable, Scheme, SecretKey, SecretStorage, SharedSecret,
+    Error, Item, Kem, PublicKey, Reusable, Reuse, Scheme, SecretKey, SecretStorage, SharedSecret,
+    Status,
 };
 
 impl Scheme {
@@ -27,7 +28,12 @@ impl Scheme {
 
     /// Derives a key pair from [`Scheme::seed_bytes`] secret, uniformly random bytes.
     pub fn generate_from_seed(self, seed: &[u8]) -> Result<(AnyPublicKey, AnySecretKey), Error> {
-        (self.operations().generate)(seed)
+        let (public, secret) = (self.operations().generate)(seed)?;
+        let (scheme, chosen_by) = (self, ChosenBy::Caller);
+        Ok((
+            AnyPublicKey { scheme, chosen_by, bytes: public },
+            AnySecretKey { scheme, chosen_by, bytes: secret },
+        ))
     }
 
     /// Checks a bare ciphertext's length and form, which is all that can make a decapsulation fail.
@@ -37,18 +43,34 @@ impl Scheme {
     }
 }
 
+/// Who said what a key's scheme is.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum ChosenBy {
+    Caller,
+    KeyFile,
+}
+
 /// A well-formed public key of a scheme chosen at run time.
-#[derive(Clone, PartialEq, Eq)]
+///
+/// A key file cannot choose a weak scheme for its sender. If the key was read without naming its
+/// scheme, it gives [`Error::WeakScheme`] in place of sending anything under a [`Status::StudyOnly`]
+/// scheme, or of encrypting to a key whose reuse is [`Reuse::Discouraged`].
+#[derive(Clone)]
 pub struct AnyPublicKey {
     scheme: Scheme,
+    chosen_by: ChosenBy,
     bytes: Vec<u8>,
 }
 
 impl AnyPublicKey {
-    /// Copies a bare key, after checking its length and padding.
+    /// Copies a bare key, after the checks of [`PublicKey`].
     pub fn from_bytes(scheme: Scheme, bytes: &[u8]) -> Result<Self, Error> {
+        Self::parse(scheme, ChosenBy::Caller, bytes)
+    }
+
+    pub(crate) fn parse(scheme: Scheme, chosen_by: ChosenBy, bytes: &[u8]) -> Result<Self, Error> {
         (scheme.operations().check_public_key)(bytes)?;
-        Ok(Self { scheme, bytes: bytes.to_vec() })
+        Ok(Self { scheme, chosen_by, bytes: bytes.to_vec() })
     }
 
     /// The key's scheme.
@@ -64,7 +86,7 @@ impl AnyPublicKey {
     /// Borrows the key as one of the scheme `K`, if it is one.
     pub fn typed<K: Kem>(&self) -> Result<PublicKey<K, &[u8]>, Error> {
         Item::PublicKey.check_scheme(K::NAME, self.scheme.name())?;
-        PublicKey::from_bytes(self.as_bytes())
+        Ok(trusted_public_key(self.as_bytes()))
     }
 
     /// Makes a fresh secret, and the bare ciphertext that conveys it to this key's owner.
@@ -72,6 +94,7 @@ impl AnyPublicKey {
         &self,
         rng: &mut R,
     ) -> Result<(Vec<u8>, SharedSecret), Error> {
+        self.refuse_study_only()?;
         stack::wipe_top_after(|| {
             (self.scheme.operations().encapsulate)(&self.bytes, &mut random(rng))
         })
@@ -83,13 +106,45 @@ impl AnyPublicKey {
         &self,
         rng: &mut R,
     ) -> Result<(Vec<u8>, Sealer), Error> {
+        self.scheme.reuse().check_allowed()?;
+        self.refuse_study_only()?;
+        self.refuse_unless_named(
+            self.scheme.reuse() == Reuse::Discouraged,
+            "whose designers advise against keeping a key, as encryption does",
+        )?;
         stack::wipe_top_after(|| (self.scheme.operations().sealer)(&self.bytes, &mut random(rng)))
+    }
+
+    fn refuse_study_only(&self) -> Result<(), Error> {
+        self.refuse_unless_named(
+            self.scheme.status() == Status::StudyOnly,
+            "which is study-only, too weak to protect real data",
+        )
+    }
+
+    fn refuse_unless_named(&self, is_weak: bool, reason: &'static str) -> Result<(), Error> {
+        if is_weak && self.chosen_by == ChosenBy::KeyFile {
+            return Err(Error::weak_scheme(self.scheme.name(), reason));
+        }
+        Ok(())
     }
 }
 
+impl PartialEq for AnyPublicKey {
+    fn eq(&self, other: &Self) -> bool {
+        (self.scheme, &self.bytes) == (other.scheme, &other.bytes)
+    }
+}
+
+impl Eq for AnyPublicKey {}
+
 impl<K: Kem, B: AsRef<[u8]> + Into<Vec<u8>>> From<PublicKey<K, B>> for AnyPublicKey {
     fn from(key: PublicKey<K, B>) -> Self {
-        Self { scheme: Scheme::of::<K>(), bytes: key.into_bytes().into() }
+        Self {
+            scheme: Scheme::of::<K>(),
+            chosen_by: ChosenBy::Caller,
+            bytes: key.into_bytes().into(),
+        }
     }
 }
 
@@ -103,16 +158,27 @@ impl fmt::Debug for AnyPublicKey {
 ///
 /// If the scheme's keys are for one use, whatever would open a ciphertext and keep the key gives
 /// [`Error::OneTimeKey`]. Storing the key's bytes or its key file defeats that rule.
+///
+/// A typed key converts by `From` or, for McBits and Classic McEliece, by `TryFrom`, which validates it.
 pub struct AnySecretKey {
     scheme: Scheme,
+    /// Its public key inherits this.
+    chosen_by: ChosenBy,
     bytes: Zeroizing<Vec<u8>>,
 }
 
 impl AnySecretKey {
-    /// Copies a bare key, after checking its length and padding.
+    /// Copies a bare key, after checking its form and [validating](SecretKey::validate) it. For a Goppa
+    /// key, that costs up to a key generation.
     pub fn from_bytes(scheme: Scheme, bytes: &[u8]) -> Result<Self, Error> {
+        let key = Self::parse(scheme, ChosenBy::Caller, bytes)?;
+        key.validate().map(|()| key)
+    }
+
+    /// The caller validates the key, unless it came with a checksum.
+    pub(crate) fn parse(scheme: Scheme, chosen_by: ChosenBy, bytes: &[u8]) -> Result<Self, Error> {
         (scheme.operations().check_secret_key)(bytes)?;
-        Ok(Self { scheme, bytes: Zeroizing::new(bytes.to_vec()) })
+        Ok(Self { scheme, chosen_by, bytes: Zeroizing::new(bytes.to_vec()) })
     }
 
     /// The key's scheme.
@@ -127,10 +193,11 @@ impl AnySecretKey {
 
     /// Computes the public key, which costs up to a key generation.
     pub fn recover_public_key(&self) -> Result<AnyPublicKey, Error> {
-        (self.scheme.operations().recover)(&self.bytes)
+        let bytes = (self.scheme.operations().recover)(&self.bytes)?;
+        Ok(AnyPublicKey { scheme: self.scheme, chosen_by: self.chosen_by, bytes })
     }
 
-    /// As [`SecretKey::validate`]. Reading a key file does this wherever it has no checksum.
+    /// As [`SecretKey::validate`]. Every key that comes without a checksum has passed this already.
     pub fn validate(&self) -> Result<(), Error> {
         (self.scheme.operations().validate_secret_key)(&self.bytes)
     }
@@ -138,14 +205,14 @@ impl AnySecretKey {
     /// Borrows the key as one of the scheme `K`, if it is one.
     pub fn typed<K: Reusable>(&self) -> Result<SecretKey<K, &[u8]>, Error> {
         Item::SecretKey.check_scheme(K::NAME, self.scheme.name())?;
-        SecretKey::from_bytes(self.expose_bytes())
+        Ok(trusted_secret_key(self.expose_bytes()))
     }
 
     /// Turns the key into one of the scheme `K`, which may be for one use. A key of another scheme
     /// is dropped.
     pub fn into_typed<K: Kem>(mut self) -> Result<SecretKey<K>, Error> {
         Item::SecretKey.check_scheme(K::NAME, self.scheme.name())?;
-        SecretKey::from_bytes(core::mem::take(&mut *self.bytes))
+        Ok(trusted_secret_key(core::mem::take(&mut *self.bytes)))
     }
 
     /// The secret that a bare ciphertext conveys, unless the key is for one use.
@@ -172,15 +239,44 @@ impl AnySecretKey {
 
     /// Reads the header of a [`stream`](crate::stream).
     pub fn opener(&self, header: &[u8]) -> Result<Opener, Error> {
-        stack::wipe_top_after(|| (self.scheme.operations().opener)(&self.bytes, header))
+        self.opener_as(self.scheme, header)
+    }
+
+    /// `scheme` must share its secret keys with the key's own.
+    pub(crate) fn opener_as(&self, scheme: Scheme, header: &[u8]) -> Result<Opener, Error> {
+        stack::wipe_top_after(|| (scheme.operations().opener)(&self.bytes, header))
     }
 }
 
-impl<K: Kem, B: SecretStorage> From<SecretKey<K, B>> for AnySecretKey {
-    fn from(key: SecretKey<K, B>) -> Self {
-        Self { scheme: Scheme::of::<K>(), bytes: Zeroizing::new(key.expose_bytes().to_vec()) }
-    }
+/// Only a Goppa key can be damaged after it has parsed. Its conversion validates it, so that no key
+/// file ever puts a checksum over damage.
+macro_rules! conversions {
+    ($($family:ident $scheme:ident,)*) => {$(
+        conversions!($family: crate::$family::$scheme);
+        #[cfg(feature = "x25519")]
+        conversions!($family: crate::Hybrid<crate::$family::$scheme>);
+    )*};
+    (mcbits: $scheme:ty) => { conversions!(goppa: $scheme); };
+    (mceliece: $scheme:ty) => { conversions!(goppa: $scheme); };
+    (goppa: $scheme:ty) => {
+        impl<B: SecretStorage> TryFrom<SecretKey<$scheme, B>> for AnySecretKey {
+            type Error = Error;
+
+            fn try_from(key: SecretKey<$scheme, B>) -> Result<Self, Error> {
+                Self::from_bytes(Scheme::of::<$scheme>(), key.expose_bytes())
+            }
+        }
+    };
+    ($family:ident: $scheme:ty) => {
+        impl<B: SecretStorage> From<SecretKey<$scheme, B>> for AnySecretKey {
+            fn from(key: SecretKey<$scheme, B>) -> Self {
+                let bytes = Zeroizing::new(key.expose_bytes().to_vec());
+                Self { scheme: Scheme::of::<$scheme>(), chosen_by: ChosenBy::Caller, bytes }
+            }
+        }
+    };
 }
+crate::with_schemes!(conversions);
 
 impl ZeroizeOnDrop for AnySecretKey {}
 

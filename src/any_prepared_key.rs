@@ -1,15 +1,15 @@
 //! Prepared keys whose scheme is known only at run time.
 
 use alloc::boxed::Box;
+use alloc::vec;
 use alloc::vec::Vec;
 use core::fmt;
 
+use codekem_core::implement::trusted_secret_key;
 use gf2m::stack;
 use zeroize::ZeroizeOnDrop;
 
-use crate::{
-    AnySecretKey, Ciphertext, Error, Kem, PreparedKey, Reusable, Scheme, SecretKey, SharedSecret,
-};
+use crate::{AnySecretKey, Ciphertext, Error, Kem, PreparedKey, Reusable, Scheme, SharedSecret};
 
 /// A [`PreparedKey`] of a scheme chosen at run time. It is wiped when dropped.
 ///
@@ -17,18 +17,15 @@ use crate::{
 ///
 /// ```
 /// # #[cfg(feature = "getrandom")] {
-/// use codekem::{Scheme, SharedSecret, SysRng};
+/// use codekem::{Scheme, SysRng};
 ///
 /// let scheme: Scheme = "hqc-1-v5.1".parse()?;
 /// let (public, secret) = scheme.generate(&mut SysRng)?;
 /// let prepared = secret.prepare()?;
 ///
-/// // One malformed request would fail its whole batch, so it is turned away first.
-/// let mut ciphertexts = vec![public.encapsulate(&mut SysRng)?.0, b"junk".to_vec()];
-/// ciphertexts.retain(|ciphertext| scheme.check_ciphertext(ciphertext).is_ok());
-///
-/// let mut secrets = vec![SharedSecret::default(); ciphertexts.len()];
-/// prepared.decapsulate_batch(&ciphertexts, &mut secrets)?;
+/// let ciphertexts = [public.encapsulate(&mut SysRng)?.0, b"junk".to_vec()];
+/// let results = prepared.decapsulate_batch(&ciphertexts);
+/// assert!(results[0].is_ok() && results[1].is_err());
 /// # }
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -50,16 +47,16 @@ impl AnyPreparedKey {
         stack::wipe_top_after(|| self.key.open(ciphertext))
     }
 
-    /// Decapsulates any number of bare ciphertexts into as many `secrets`.
-    ///
-    /// A forged ciphertext affects its own secret only. A malformed one fails the batch and leaves
-    /// `secrets` as they were: [`Scheme::check_ciphertext`] finds those beforehand.
+    /// Decapsulates any number of bare ciphertexts, and returns for each what
+    /// [`AnyPreparedKey::decapsulate`] would. A malformed or forged one affects no other.
+    #[must_use]
     pub fn decapsulate_batch(
         &self,
         ciphertexts: &[impl AsRef<[u8]>],
-        secrets: &mut [SharedSecret],
-    ) -> Result<(), Error> {
-        self.key.open_batch(&mut ciphertexts.iter().map(AsRef::as_ref), secrets)
+    ) -> Vec<Result<SharedSecret, Error>> {
+        stack::wipe_top_after(|| {
+            self.key.open_batch(&Vec::from_iter(ciphertexts.iter().map(AsRef::as_ref)))
+        })
     }
 }
 
@@ -86,11 +83,9 @@ impl fmt::Debug for AnyPreparedKey {
     }
 }
 
-type Ciphertexts<'a, 'b> = &'a mut dyn Iterator<Item = &'b [u8]>;
-
 trait Prepared: Send + Sync {
     fn open(&self, ciphertext: &[u8]) -> Result<SharedSecret, Error>;
-    fn open_batch(&self, all: Ciphertexts, secrets: &mut [SharedSecret]) -> Result<(), Error>;
+    fn open_batch(&self, all: &[&[u8]]) -> Vec<Result<SharedSecret, Error>>;
 }
 
 impl<K: Reusable> Prepared for PreparedKey<K> {
@@ -98,19 +93,28 @@ impl<K: Reusable> Prepared for PreparedKey<K> {
         Ok(self.decapsulate(&Ciphertext::from_bytes(ciphertext)?))
     }
 
-    fn open_batch(&self, all: Ciphertexts, secrets: &mut [SharedSecret]) -> Result<(), Error> {
-        let mut ciphertexts = Vec::with_capacity(secrets.len());
-        for bytes in all {
-            ciphertexts.push(Ciphertext::from_bytes(bytes)?);
+    fn open_batch(&self, all: &[&[u8]]) -> Vec<Result<SharedSecret, Error>> {
+        let (mut ciphertexts, mut results) = (Vec::new(), Vec::with_capacity(all.len()));
+        for &bytes in all {
+            let parsed = Ciphertext::from_bytes(bytes).map(|parsed| ciphertexts.push(parsed));
+            results.push(parsed.map(|()| SharedSecret::default()));
         }
-        self.decapsulate_batch(&ciphertexts, secrets)
+        let mut secrets = vec![SharedSecret::default(); ciphertexts.len()];
+        self.decapsulate_batch(&ciphertexts, &mut secrets).expect("each has its slot");
+        // Moving them out would leave copies that nothing wipes.
+        results
+            .iter_mut()
+            .flatten()
+            .zip(&secrets)
+            .for_each(|(slot, secret)| slot.clone_from(secret));
+        results
     }
 }
 
 type Prepare = fn(&[u8]) -> Result<AnyPreparedKey, Error>;
 
 const fn preparer<K: Reusable>() -> (&'static str, Prepare) {
-    (K::NAME, |secret| Ok(SecretKey::<K, _>::from_bytes(secret)?.prepare().into()))
+    (K::NAME, |secret| Ok(trusted_secret_key::<K, _>(secret).prepare().into()))
 }
 
 const fn refusal<K: Kem>() -> (&'static str, Prepare) {

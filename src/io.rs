@@ -50,7 +50,8 @@ impl AnyPublicKey {
 
 impl AnySecretKey {
     /// Decrypts the [`stream`] that fills `input`, and flushes `output`. It holds one chunk at a
-    /// time, and returns the length of the plaintext.
+    /// time, and returns the length of the plaintext. A Classic McEliece key opens streams under its
+    /// name with or without `f`.
     ///
     /// No byte is written before its chunk has been verified. After an error, `output` may hold an
     /// authentic beginning of the message, whose length an attacker can choose: discard it.
@@ -63,13 +64,13 @@ impl AnySecretKey {
         let mut start = [0; PEEK_BYTES];
         let length = fill(&mut input, &mut start).map_err(StreamError::Read)?;
         let name = stream::scheme_name(&start[..length])?;
-        if name != self.scheme().name() {
-            return Err(StreamError::WrongScheme { stream: name.into(), key: self.scheme() });
-        }
+        let scheme = Scheme::all()
+            .find(|scheme| scheme.name() == name && scheme.shares_secret_keys(self.scheme()))
+            .ok_or_else(|| StreamError::WrongScheme { stream: name.into(), key: self.scheme() })?;
         let mut input = start[..length].chain(input);
-        let mut header = vec![0; self.header_bytes()];
+        let mut header = vec![0; scheme.operations().header_bytes];
         let length = fill(&mut input, &mut header).map_err(StreamError::Read)?;
-        let mut opener = self.opener(&header[..length])?;
+        let mut opener = self.opener_as(scheme, &header[..length])?;
 
         let mut chunk = Zeroizing::new(vec![0; SEALED_CHUNK_BYTES]);
         let mut total = 0;
@@ -127,8 +128,8 @@ pub enum StreamError {
         /// The bytes of plaintext before that chunk.
         verified: u64,
     },
-    /// The key is for one use, the generator failed, the header is malformed, the first chunk is not
-    /// authentic, or the last one is missing.
+    /// The key is for one use or too weak, the generator failed, the header is malformed, the first
+    /// chunk is not authentic, or the last one is missing.
     Refused(Error),
 }
 
@@ -146,7 +147,9 @@ impl From<StreamError> for io::Error {
             StreamError::Refused(Error::GeneratorFailed | Error::GeneratorStuck) => {
                 ErrorKind::Other
             }
-            StreamError::Refused(Error::OneTimeKey) => ErrorKind::InvalidInput,
+            StreamError::Refused(Error::OneTimeKey | Error::WeakScheme { .. }) => {
+                ErrorKind::InvalidInput
+            }
             _ => ErrorKind::InvalidData,
         };
         Self::new(kind, error)

@@ -147,6 +147,9 @@ mod io;
 #[cfg(feature = "alloc")]
 mod key_file;
 #[cfg(feature = "alloc")]
+#[doc(hidden)]
+pub mod layout;
+#[cfg(feature = "alloc")]
 mod operations;
 #[cfg(feature = "kem")]
 pub mod rustcrypto;

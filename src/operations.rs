@@ -2,28 +2,27 @@
 
 use alloc::vec::Vec;
 
-use codekem_core::implement::Random;
+use codekem_core::implement::{Random, trusted_public_key, trusted_secret_key};
 
 use crate::rand_core::{TryCryptoRng, TryRng, utils};
 use crate::stream::{self, Opener, Sealer};
-use crate::{
-    AnyPublicKey, AnySecretKey, Ciphertext, Error, Kem, PublicKey, SecretKey, SharedSecret,
-};
+use crate::{Ciphertext, Error, Kem, PublicKey, SecretKey, SharedSecret, Zeroizing};
 
 type Check = fn(&[u8]) -> Result<(), Error>;
-type Generate = fn(&[u8]) -> Result<(AnyPublicKey, AnySecretKey), Error>;
+type Generate = fn(&[u8]) -> Result<(Vec<u8>, Zeroizing<Vec<u8>>), Error>;
 /// From a public key to the bytes that are sent and the value that the sender keeps.
 type Sender<T> = fn(&[u8], Random<'_>) -> Result<(Vec<u8>, T), Error>;
 /// From a secret key and the bytes that were sent to the matching value.
 type Receiver<T> = fn(&[u8], &[u8]) -> Result<T, Error>;
 
+/// The first three check their input. The others take only keys that have passed those.
 pub(crate) struct Operations {
     pub check_public_key: Check,
     pub check_secret_key: Check,
     pub check_ciphertext: Check,
     pub validate_secret_key: Check,
     pub generate: Generate,
-    pub recover: fn(&[u8]) -> Result<AnyPublicKey, Error>,
+    pub recover: fn(&[u8]) -> Result<Vec<u8>, Error>,
     pub encapsulate: Sender<SharedSecret>,
     /// The caller applies the rule on reuse.
     pub decapsulate: Receiver<SharedSecret>,
@@ -38,32 +37,29 @@ impl Operations {
             check_public_key: |public| PublicKey::<K, _>::from_bytes(public).map(drop),
             check_secret_key: |secret| SecretKey::<K, _>::from_bytes(secret).map(drop),
             check_ciphertext: |ciphertext| Ciphertext::<K, _>::from_bytes(ciphertext).map(drop),
-            validate_secret_key: |secret| SecretKey::<K, _>::from_bytes(secret)?.validate(),
+            validate_secret_key: |secret| trusted_secret_key::<K, _>(secret).validate(),
             generate: |seed| {
                 let (public, secret) = K::generate_from_seed(seed)?;
-                Ok((public.into(), secret.into()))
+                Ok((public.into_bytes(), Zeroizing::new(secret.expose_bytes().to_vec())))
             },
             recover: |secret| {
-                Ok(SecretKey::<K, _>::from_bytes(secret)?.recover_public_key()?.into())
+                Ok(trusted_secret_key::<K, _>(secret).recover_public_key()?.into_bytes())
             },
             encapsulate: |public, random| {
-                let public = PublicKey::<K, _>::from_bytes(public)?;
+                let public = trusted_public_key::<K, _>(public);
                 let (ciphertext, secret) = public.encapsulate(&mut Generator(random))?;
                 Ok((ciphertext.into_bytes(), secret))
             },
             decapsulate: |secret, ciphertext| {
-                let secret = SecretKey::<K, _>::from_bytes(secret)?;
+                let secret = trusted_secret_key::<K, _>(secret);
                 Ok(secret.decapsulate_once(&Ciphertext::from_bytes(ciphertext)?))
             },
             header_bytes: stream::header_bytes::<K>(),
             sealer: |public, random| {
-                Sealer::new_if_reusable(
-                    &PublicKey::<K, _>::from_bytes(public)?,
-                    &mut Generator(random),
-                )
+                Sealer::new_if_reusable(&trusted_public_key::<K, _>(public), &mut Generator(random))
             },
             opener: |secret, header| {
-                Opener::new_if_reusable(&SecretKey::<K, _>::from_bytes(secret)?, header)
+                Opener::new_if_reusable(&trusted_secret_key::<K, _>(secret), header)
             },
         }
     }

@@ -122,6 +122,14 @@ impl Scheme {
         (self.0.length_hint)(item, expected, actual)
     }
 
+    /// Whether a secret key of either scheme serves the other. Classic McEliece with and without `f`
+    /// differ only in which seeds give a key.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn shares_secret_keys(self, other: Self) -> bool {
+        let without_f = |scheme: Self| scheme.name().bytes().filter(|&letter| letter != b'f');
+        self == other || self.name().starts_with("mceliece") && without_f(self).eq(without_f(other))
+    }
+
     #[cfg(feature = "alloc")]
     pub(crate) fn operations(self) -> &'static Operations {
         &self.0.operations

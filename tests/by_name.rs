@@ -26,26 +26,110 @@ fn a_prepared_key_of_each_family_opens_batches() {
         ciphertexts[2][0] ^= 1;
         expected[2] = secret.decapsulate(&ciphertexts[2]).unwrap();
 
-        let mut secrets = vec![SharedSecret::default(); 5];
-        prepared.decapsulate_batch(&ciphertexts, &mut secrets).unwrap();
+        let results = prepared.decapsulate_batch(&ciphertexts);
+        let secrets = Vec::from_iter(results.into_iter().map(Result::unwrap));
         assert_eq!(bytes(&secrets), bytes(&expected), "{name}");
     }
 }
 
 #[test]
-fn a_malformed_batch_changes_no_secret() {
+fn a_batch_gives_a_result_for_each_ciphertext() {
     let (public, secret) = keys("mcbits-2048-27");
-    let (prepared, good) = (secret.prepare().unwrap(), public.encapsulate(&mut SysRng).unwrap().0);
-    assert_eq!(public.scheme().check_ciphertext(&good), Ok(()));
-    let mut secrets = [SharedSecret::default(), SharedSecret::default()];
-    for bad in [vec![], good[1..].to_vec(), vec![0xff; good.len()]] {
-        let error = public.scheme().check_ciphertext(&bad).unwrap_err();
-        assert_eq!(prepared.decapsulate(&bad).unwrap_err(), error);
-        assert_eq!(prepared.decapsulate_batch(&[&good, &bad], &mut secrets), Err(error));
+    let prepared = secret.prepare().unwrap();
+    let (mut ciphertexts, sent): (Vec<_>, Vec<_>) =
+        (0..300).map(|_| public.encapsulate(&mut SysRng).unwrap()).unzip();
+    let mut expected = Vec::from_iter(bytes(&sent).into_iter().map(Ok));
+    let length = ciphertexts[0].len();
+    for (lane, bad) in [(0, vec![]), (7, vec![1; length - 1]), (299, vec![0xff; length])] {
+        expected[lane] = Err(public.scheme().check_ciphertext(&bad).unwrap_err());
+        ciphertexts[lane] = bad;
     }
-    let uneven = prepared.decapsulate_batch(&[&good], &mut secrets);
-    assert!(matches!(uneven, Err(Error::BatchLength { ciphertexts: 1, actual: 2, .. })));
-    assert_eq!(bytes(&secrets), [[0; 32]; 2]);
+    for length in [0, 1, 8, 300] {
+        let results = prepared.decapsulate_batch(&ciphertexts[..length]).into_iter();
+        let results = results.map(|result| result.map(|secret| *secret.expose_bytes()));
+        assert_eq!(Vec::from_iter(results), expected[..length]);
+    }
+}
+
+#[test]
+fn a_key_file_cannot_choose_a_weak_scheme() {
+    // Whether the file alone is enough to encapsulate, and to encrypt.
+    for (name, enough) in [
+        ("mcbits-2048-27", [false, false]),
+        ("mcbits-2048-27+x25519", [false, false]),
+        ("bike-l1", [true, false]),
+        ("bike-l1+x25519", [true, false]),
+        ("hqc-1-v5.1", [true, true]),
+    ] {
+        let (public, secret) = keys(name);
+        let sends = |key: &AnyPublicKey| {
+            let mut output = Vec::new();
+            let encrypted = key.encrypt(&mut SysRng, &b"data"[..], &mut output).map(drop);
+            assert_eq!(encrypted.is_ok(), !output.is_empty());
+            assert_eq!(encrypted.is_ok(), key.sealer(&mut SysRng).is_ok());
+            [key.encapsulate(&mut SysRng).map(drop).map_err(Into::into), encrypted].map(|outcome| {
+                let refused =
+                    matches!(outcome, Err(StreamError::Refused(Error::WeakScheme { .. })));
+                assert!(refused || outcome.is_ok());
+                !refused
+            })
+        };
+        let (file, secret_file) = (public.to_key_file(), secret.to_key_file());
+        for (named, expected) in [(None, enough), (Some(public.scheme()), [true; 2])] {
+            let read = AnyPublicKey::from_key_file(file.as_bytes(), named).unwrap();
+            let own = AnySecretKey::from_key_file(secret_file.as_bytes(), named).unwrap();
+            assert_eq!(sends(&read), expected, "{name}");
+            assert_eq!(sends(&own.recover_public_key().unwrap()), expected, "{name}");
+            assert_eq!(read, public);
+        }
+        let deserialised = serde_json::from_value(serde_json::to_value(&public).unwrap()).unwrap();
+        assert_eq!(sends(&deserialised), enough, "{name}");
+
+        let (mut stored, mut opened) = (Vec::new(), Vec::new());
+        public.encrypt(&mut SysRng, &b"data"[..], &mut stored).unwrap();
+        let own = AnySecretKey::from_key_file(secret_file.as_bytes(), None).unwrap();
+        own.decrypt(&stored[..], &mut opened).unwrap();
+        assert_eq!(opened, b"data");
+    }
+
+    let file = keys("qcmdpc-80-2").0.to_key_file();
+    let read = AnyPublicKey::from_key_file(file.as_bytes(), None).unwrap();
+    assert!(matches!(read.encapsulate(&mut SysRng), Err(Error::WeakScheme { .. })));
+    let typed = read.typed::<codekem::qcmdpc_mceliece::QcMdpc80_2>().unwrap();
+    assert!(typed.encapsulate(&mut SysRng).is_ok());
+}
+
+#[test]
+fn mceliece_with_and_without_f_open_each_others_data() {
+    for (own, other) in [
+        ("mceliece348864f", "mceliece348864"),
+        ("mceliece348864pc", "mceliece348864pcf"),
+        ("mceliece348864f+x25519", "mceliece348864+x25519"),
+    ] {
+        let (own, other): (Scheme, Scheme) = (own.parse().unwrap(), other.parse().unwrap());
+        // With `f`, take a key that the other variant could not have made.
+        let moves_a_pivot = |key: &AnySecretKey| key.expose_bytes()[32..36] != [0xff; 4];
+        let (public, secret) = (1..0xff)
+            .map(|byte| own.generate_from_seed(&[byte; 32]).unwrap())
+            .find(|(_, secret)| moves_a_pivot(secret) == own.name().contains('f'))
+            .unwrap();
+
+        let renamed = AnyPublicKey::from_bytes(other, public.as_bytes()).unwrap();
+        let mut stored = Vec::new();
+        renamed.encrypt(&mut SysRng, &b"data"[..], &mut stored).unwrap();
+        let file = secret.to_key_file();
+        for (contents, named) in [
+            (file.as_bytes(), None),
+            (file.as_bytes(), Some(other)),
+            (secret.expose_bytes(), Some(own)),
+            (secret.expose_bytes(), Some(other)),
+        ] {
+            let (key, mut opened) = (AnySecretKey::from_key_file(contents, named).unwrap(), vec![]);
+            key.decrypt(&stored[..], &mut opened).unwrap();
+            assert_eq!(opened, b"data");
+            assert!(key.recover_public_key().unwrap().as_bytes() == public.as_bytes());
+        }
+    }
 }
 
 #[test]

@@ -8,6 +8,7 @@ use codekem::{
     AnyPublicKey, AnySecretKey, Error, Item, Kem, KeyFileError, MAX_KEY_FILE_BYTES, Scheme,
 };
 use sha2::{Digest, Sha256};
+use test_support::seeded::Noise;
 
 const SCHEME: Scheme = Scheme::of::<McBits2048_27>();
 const OTHER: Scheme = Scheme::of::<McBits2048_32>();
@@ -115,6 +116,8 @@ fn layout_and_encoding_do_not_matter() {
         file.replace("mcbits", "McBits"),
         file.trim_end().into(),
         format!("\n\n{file}\n\n \n"),
+        format!("KEY=\"{}\"\n", file.trim_end()),
+        format!("<pre>{}</pre>", file.trim_end()),
         format!("Here is the key:\n{file}-- \nZoë\n"),
         format!(
             "{}Copy from the -----BEGIN line on:\n{file}-----BEGIN PGP SIGNATURE-----",
@@ -160,9 +163,10 @@ fn each_fault_is_named() {
         (file.replace(&line, &line.repeat(2)), KeyFileError::Damaged),
         (file.replace(&line, &line.to_lowercase()), KeyFileError::Damaged),
         (file.replace("2048-27", "2048-32"), KeyFileError::Damaged),
-        (file.replace("mcbits", "\u{9b}mcbits"), KeyFileError::Damaged),
         (file.replace("END CODEKEM SECRET", "END CODEKEM PUBLIC"), KeyFileError::Damaged),
         (file.repeat(2), KeyFileError::SeveralKeys),
+        (KEYS.0.to_key_file() + &file, KeyFileError::SeveralKeys),
+        (file.replace("SECRET", "SPENT"), KeyFileError::Spent),
         (file.clone() + &"\n".repeat(MAX_KEY_FILE_BYTES + 1 - file.len()), KeyFileError::TooLarge),
         (
             documented("SECRET", SCHEME.name(), &padded),
@@ -186,6 +190,92 @@ fn each_fault_is_named() {
     assert!(matches!(AnySecretKey::from_key_file(file.as_bytes(), Some(OTHER)),
         Err(KeyFileError::WrongScheme { expected, actual, .. })
             if (expected, actual) == (OTHER, SCHEME)));
+}
+
+#[test]
+fn what_mail_or_an_editor_changed_is_named_with_its_line() {
+    let file = secret_file();
+    let (last, seventh) = (file.lines().count(), file.lines().nth(6).unwrap());
+    let each_line =
+        |prefix: &str| String::from_iter(file.lines().map(|it| format!("{prefix}{it}\n")));
+    let within =
+        |text: &str| file.replace(seventh, &[&seventh[..30], text, &seventh[30..]].concat());
+    for (contents, line, shown) in [
+        (each_line("> "), 2, "`>` where `Version:`"),
+        (each_line(">>"), 2, "`>>` where `Version:`"),
+        (format!("Hello,\n\n{}", each_line("# ")), 4, "`#` where `Version:`"),
+        (each_line("// "), 2, "`//` where the start of the line"),
+        (format!("REM\n{}", each_line("REM ")), 3, "`REM` where the start of the line"),
+        (
+            String::from_iter((1..).zip(file.lines()).map(|(i, it)| format!("  {i}\t{it}\n"))),
+            2,
+            "`2` where",
+        ),
+        (
+            file.replace(seventh, &[&seventh[..30], " ", &seventh[31..]].concat()),
+            7,
+            "a space where base64",
+        ),
+        (each_line("\u{a0}"), 2, "a non-breaking space (U+00A0)"),
+        (file.replace('\n', r"\n"), 1, r"`\n` where a line end"),
+        (file.replace('\n', ""), 1, "`Version:` where a line end"),
+        (file.replace('\n', "<br>\n"), 1, "`<` where a line end"),
+        (file.replace(' ', "\u{a0}"), 1, "a non-breaking space (U+00A0) where a space"),
+        (file.replace(": ", ":\u{a0}"), 2, "a non-breaking space"),
+        (file.replace("-----", "\u{2014}\u{2013}"), 1, "a typographic dash (U+2014)"),
+        (file.replace("KEY-----", "KEY\u{2014}"), 1, "a typographic dash (U+2014)"),
+        (file.replace("-----END", "\u{2014}END"), last, "a typographic dash (U+2014)"),
+        (file.replace("2048-27", "2048\u{2011}27"), 3, "a typographic dash (U+2011)"),
+        (file.replace("mcbits", "\u{9b}mcbits"), 3, "a foreign character (U+009B)"),
+        (file.replace("Scheme:", "Comment: mine\nScheme:"), 3, "`Comment:` where `Scheme:`"),
+        (within("=\n"), 7, "`=` where base64"),
+        (within("\u{200b}"), 7, "an invisible character (U+200B) where base64"),
+        (within("!\n "), 7, "`!` where base64"),
+        (within("-"), 7, "`-` where `-----END`"),
+    ] {
+        for line_end in ["\n", "\r\n", "\r"] {
+            let text = contents.replace('\n', line_end);
+            let marked = format!("\u{feff}{text}");
+            let utf16 = [u16::to_le_bytes, u16::to_be_bytes]
+                .map(|order| marked.encode_utf16().flat_map(order).collect());
+            for variant in [text.into_bytes()].into_iter().chain(utf16) {
+                let message = read(variant).unwrap_err().to_string();
+                let expected = format!("line {line} of the key file has {shown}");
+                assert!(message.starts_with(&expected), "{message}, not {expected}");
+            }
+        }
+    }
+}
+
+/// Whatever is put wherever, an error repeats at most that.
+#[test]
+fn no_error_repeats_a_part_of_a_secret() {
+    let hqc: Scheme = "hqc-1-v5.1".parse().unwrap();
+    let file = hqc.generate_from_seed(&Noise(1).bytes(32)).unwrap().1.to_key_file().to_string();
+    let secret = file.lines().nth(4).unwrap();
+    let heading_bytes = file.find(secret).unwrap();
+    let cuts = (0..heading_bytes).map(|at| [&file[..at], &file[heading_bytes..]].concat());
+    let insertions = (0..file.len()).flat_map(|at| {
+        [":", ": ", "\\", "\u{a0}", "-", " -", "="]
+            .map(|text| [&file[..at], text, &file[at..]].concat())
+    });
+    for contents in cuts.chain(insertions) {
+        if let Err(error) = read(&contents) {
+            let shown = format!("{error} {error:?}");
+            let repeated = (0..secret.len() - 3).find(|&at| shown.contains(&secret[at..at + 4]));
+            assert_eq!(repeated, None, "{shown}");
+        }
+    }
+}
+
+#[test]
+fn a_wiped_public_key_is_refused_under_a_good_checksum() {
+    let mut key = KEYS.0.as_bytes().to_vec();
+    key[4096..8192].fill(0xff);
+    for contents in [documented("PUBLIC", SCHEME.name(), &key).into_bytes(), key] {
+        let refusal = AnyPublicKey::from_key_file(&contents, Some(SCHEME));
+        assert_eq!(refusal, Err(KeyFileError::Key(Error::Wiped(Item::PublicKey))));
+    }
 }
 
 #[test]

@@ -53,7 +53,8 @@ fn public_key_files_give_their_keys() {
         let file = read(&format!("{scheme}.pub"));
         let public = AnyPublicKey::from_key_file(&file, None).unwrap();
         assert!(public.to_key_file().as_bytes() == file, "{scheme}");
-        let (ciphertext, sent) = public.encapsulate(&mut SysRng).unwrap();
+        let named = AnyPublicKey::from_key_file(&file, Some(public.scheme())).unwrap();
+        let (ciphertext, sent) = named.encapsulate(&mut SysRng).unwrap();
         let received = secret_key(scheme).decapsulate_once(&ciphertext).unwrap();
         assert_eq!(received.expose_bytes(), sent.expose_bytes(), "{scheme}");
     }

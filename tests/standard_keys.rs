@@ -2,6 +2,7 @@
 
 use codekem::hqc::Hqc1V5_1;
 use codekem::mceliece::McEliece460896f;
+use codekem::pkcs8::spki;
 use codekem::pkcs8::{
     DecodePrivateKey, DecodePublicKey, EncodePrivateKey, EncodePublicKey, LineEnding,
 };
@@ -41,7 +42,6 @@ fn the_bytes_before_a_key_are_those_of_bouncy_castle() {
         let pkcs8 = [&from_hex(starts[1]), secret.expose_bytes()].concat();
         assert!(public.to_public_key_der().unwrap().as_bytes() == spki);
         assert!(secret.to_pkcs8_der().unwrap().as_bytes() == pkcs8);
-        assert_eq!(AnyPublicKey::from_public_key_der(&spki).unwrap(), public);
         assert_eq!(AnyPublicKey::from_key_file(&spki, Some(scheme)).unwrap(), public);
         assert!(
             AnySecretKey::from_pkcs8_der(&pkcs8).unwrap().expose_bytes() == secret.expose_bytes()
@@ -49,6 +49,7 @@ fn the_bytes_before_a_key_are_those_of_bouncy_castle() {
         assert!(read(&pkcs8).unwrap() == secret.expose_bytes());
 
         if scheme != HQC {
+            assert_eq!(AnyPublicKey::from_public_key_der(&spki).unwrap(), public);
             let damaged = flipped(&pkcs8, pkcs8.len() - 1, 1);
             assert_eq!(read(&damaged), Err(KeyFileError::Key(Error::InconsistentKey)));
             assert!(AnySecretKey::from_pkcs8_der(&damaged).is_err());
@@ -101,7 +102,6 @@ fn each_fault_is_named() {
         let edited = AnySecretKey::from_key_file(&flipped(der, index, 1 << bit), Some(HQC));
         assert!(edited.is_err(), "{index}, {bit}");
     }
-    assert_eq!(read([der, &[0]].concat()), Err(KeyFileError::Damaged));
     assert_eq!(read(pem.replace(pem.lines().nth(2).unwrap(), "")), Err(KeyFileError::Damaged));
     assert_eq!(read(pem.repeat(2)), Err(KeyFileError::SeveralKeys));
     assert_eq!(read(pem.replace("PRIVATE", "ENCRYPTED PRIVATE")), Err(KeyFileError::OtherFormat));
@@ -114,4 +114,107 @@ fn each_fault_is_named() {
     );
     let spki = public.to_public_key_pem(LineEnding::CRLF).unwrap();
     assert!(matches!(read(spki), Err(KeyFileError::WrongKind { actual: Item::PublicKey, .. })));
+}
+
+#[test]
+fn hqc_in_spki_needs_its_scheme_named() {
+    let public = pair(HQC).0;
+    let (der, pem) =
+        (public.to_public_key_der().unwrap(), public.to_public_key_pem(LineEnding::LF).unwrap());
+    for contents in [der.as_bytes(), pem.as_bytes(), format!("{HQC}\n{pem}").as_bytes()] {
+        let refusal = AnyPublicKey::from_key_file(contents, None).unwrap_err();
+        assert!(
+            matches!(refusal, KeyFileError::AmbiguousVersion { candidate, .. } if candidate == HQC)
+        );
+        assert_eq!(AnyPublicKey::from_key_file(contents, Some(HQC)).as_ref(), Ok(&public));
+    }
+    let refusal = Err(spki::Error::AlgorithmParametersMissing);
+    assert_eq!(AnyPublicKey::from_public_key_der(der.as_bytes()), refusal);
+    assert_eq!(AnyPublicKey::from_public_key_pem(&pem), refusal);
+}
+
+#[test]
+fn spki_with_a_wiped_tail_is_refused() {
+    for scheme in [HQC, Scheme::of::<McEliece460896f>()] {
+        let mut der = pair(scheme).0.to_public_key_der().unwrap().into_vec();
+        der.iter_mut().rev().take(20).for_each(|byte| *byte = 0);
+        let refusal = AnyPublicKey::from_key_file(&der, Some(scheme));
+        assert_eq!(refusal, Err(KeyFileError::Key(Error::Wiped(Item::PublicKey))));
+        assert_eq!(AnyPublicKey::from_public_key_der(&der), Err(spki::Error::KeyMalformed));
+    }
+}
+
+/// A value of DER, below 64 KiB.
+fn tagged(tag: u8, fields: &[&[u8]]) -> Vec<u8> {
+    let (contents, [high, low]) = (fields.concat(), (fields.concat().len() as u16).to_be_bytes());
+    let length: &[u8] = match contents.len() {
+        ..0x80 => &[low],
+        0x80..0x100 => &[0x81, low],
+        _ => &[0x82, high, low],
+    };
+    [&[tag], length, &contents].concat()
+}
+
+fn hqc_algorithm(parameters: &[u8]) -> Vec<u8> {
+    tagged(0x30, &[&tagged(6, &[HQC.oid().unwrap().as_bytes()]), parameters])
+}
+
+#[test]
+fn the_public_key_in_pkcs8_must_match() {
+    let public = pair(HQC).0;
+    let version_2 = |public: &[u8]| {
+        let secret = tagged(4, &[&tagged(4, &[&[7; 32]])]);
+        tagged(0x30, &[&[2, 1, 1], &hqc_algorithm(&[]), &secret, &tagged(0x81, &[&[0], public])])
+    };
+    assert_eq!(read(version_2(public.as_bytes())), Ok(vec![7; 32]));
+    for other in [flipped(public.as_bytes(), 99, 1), vec![]] {
+        assert_eq!(read(version_2(&other)), Err(KeyFileError::MismatchedPair));
+        assert!(AnySecretKey::from_pkcs8_der(&version_2(&other)).is_err());
+    }
+}
+
+#[test]
+fn intact_der_of_another_structure_is_named() {
+    let (public, secret) = pair(HQC);
+    let [spki, pkcs8] =
+        [public.to_public_key_der().unwrap().as_bytes(), secret.to_pkcs8_der().unwrap().as_bytes()]
+            .map(Vec::from);
+    let (sequence, bits) =
+        (|fields: &[&[u8]]| tagged(0x30, fields), tagged(3, &[&[0], public.as_bytes()]));
+    let (other, octets) = (from_hex("300506032b6570"), tagged(4, &[&[7; 32]]));
+    let holding = |key: &[u8]| sequence(&[&[2, 1, 0], &hqc_algorithm(&[]), &tagged(4, &[key])]);
+    for (der, named) in [
+        (
+            sequence(&[&sequence(&[&tagged(2, &[&[1; 20]]), &spki]), &other, &[3, 2, 0, 1]]),
+            "certificate",
+        ),
+        (sequence(&[&other, &octets]), "encrypted PKCS#8"),
+        (sequence(&[&[2, 1, 3], &other, &other]), "PKCS#12"),
+        (sequence(&[&[2, 1, 1], &octets]), "elliptic curve"),
+        (sequence(&[&octets]), "neither SPKI nor PKCS#8"),
+        (sequence(&[&hqc_algorithm(&[5, 0]), &bits]), "has parameters"),
+        (holding(&[7; 32]), "unwrapped"),
+        (holding(&tagged(0x80, &[&[7; 32]])), "in a structure"),
+        ([&pkcs8[..], b"\r\n"].concat(), "bytes after its end"),
+        ([spki, pkcs8].concat(), "more than one key"),
+    ] {
+        for scheme in [None, Some(HQC)] {
+            let message = AnySecretKey::from_key_file(&der, scheme).unwrap_err().to_string();
+            assert!(message.contains(named), "{message}, not {named}");
+        }
+    }
+}
+
+#[test]
+fn pem_that_was_quoted_is_named_without_a_part_of_the_key() {
+    let pem = pair(HQC).1.to_pkcs8_pem(LineEnding::LF).unwrap().to_string();
+    for (contents, start) in [
+        (pem.replace('\n', "\n> "), "line 2 of the key file has `>` where base64"),
+        (format!("+{}", pem.replace('\n', "\n+")), "line 2 of the key file has `+` where"),
+        (pem.replace('\n', r"\n"), r"line 1 of the key file has `\n` where a line end"),
+        (pem.replace('\n', ""), "line 1 of the key file has other text where a line end"),
+    ] {
+        let message = read(contents).unwrap_err().to_string();
+        assert!(message.starts_with(start), "{message}");
+    }
 }

@@ -1,16 +1,15 @@
-//! What the plugin for age parses. No edit of an identity gives another key, whatever recipient parses
-//! can be sent to, and only an intact stanza opens.
+//! What the plugin for age parses. No edit of an identity file gives another key, whatever recipient
+//! parses can be sent to, and no edit of a conversation gives another file key.
 #![no_main]
 
-#[allow(dead_code, reason = "the plugin uses the rest")]
-#[path = "../../crates/age-plugin/src/format.rs"]
-mod format;
-
-use age_core::format::{FileKey, Stanza};
-use age_core::secrecy::ExposeSecret;
+use age_plugin_codekem::{conversations, identity_file, keys, wrapping};
 use arbitrary::Arbitrary;
+use base64ct::{Base64Unpadded, Encoding};
 use codekem::AnyPublicKey;
-use codekem_fuzz::{Edit, edited, pair};
+use codekem_fuzz::{Edit, edited, pair, rng};
+
+const FILE_KEY: [u8; 16] = [7; 16];
+const END: &str = "-> grease\nQQ\n-> done\n\n-> ok\n\n-> ok\n\n-> ok\n\n";
 
 #[derive(Arbitrary, Debug)]
 struct Input {
@@ -20,42 +19,67 @@ struct Input {
 
 #[derive(Arbitrary, Debug)]
 enum Part {
-    Identity,
-    Recipient,
+    IdentityFile { wide: bool },
+    RecipientBytes,
     Body,
-    Arguments,
+    Sender,
+    Receiver,
 }
 
 libfuzzer_sys::fuzz_target!(|input: Input| {
-    let (public, secret) = pair(format::DEFAULT_SCHEME, 0);
-    let header = format::header(public.scheme()).unwrap();
-    let text = |original: &str| {
-        String::from_utf8_lossy(&edited(original.as_bytes(), &input.edits)).into_owned()
+    let (public, secret) = pair(keys::LEVELS[0].1, 0);
+    let identity = String::from_utf8(keys::identity(secret).unwrap().to_vec()).unwrap();
+    let file_key = Base64Unpadded::encode_string(&FILE_KEY);
+    let edit = |original: &[u8]| edited(original, &input.edits);
+    let intact = || wrapping::wrap(public, &FILE_KEY, &mut rng(0)).unwrap();
+    let request = |body: &[u8]| {
+        let lines = body.chunks(48).chain([&[][..]]).take(body.len() / 48 + 1);
+        let lines = Vec::from_iter(lines.map(Base64Unpadded::encode_string)).join("\n");
+        let stanza = format!("-> recipient-stanza 0 codekem-v1 {}\n{lines}", public.scheme());
+        format!("-> add-identity {identity}\n\n{stanza}\n{END}").into_bytes()
     };
-    let file_key = FileKey::new(Box::new([7; 16]));
-    let check = |intact: &Stanza, stanza: Stanza| {
-        let opened = format::unwrap(secret, &stanza).ok().flatten();
-        assert_eq!(opened.map(|key| *key.expose_secret()), (stanza == *intact).then_some([7; 16]));
+    let opens = |request: &[u8]| {
+        let mut reply = Vec::new();
+        let _ = conversations::unwrap_file_keys(&mut &request[..], &mut reply);
+        let reply = String::from_utf8(reply).unwrap();
+        let found = reply.split_once("-> file-key ").map(|(_, rest)| rest.lines().nth(1).unwrap());
+        found.inspect(|&found| assert_eq!(found, file_key)).is_some()
     };
     match input.part {
-        Part::Identity => match format::parse_identity(&text(&format::identity(header, secret))) {
-            Some(Ok(key)) => assert!(key.expose_bytes() == secret.expose_bytes()),
-            _ => assert!(!input.edits.is_empty()),
-        },
-        Part::Recipient => {
-            let bytes = edited(&[&header, public.as_bytes()].concat(), &input.edits);
-            if let Ok(key) = format::parse(&bytes, AnyPublicKey::from_bytes) {
-                format::wrap(&key, &file_key).unwrap();
+        Part::IdentityFile { wide } => {
+            let mut file = format!("# mine\r\n {identity}\n").into_bytes();
+            if wide {
+                file = file.iter().flat_map(|&byte| [byte, 0]).collect();
+            }
+            match identity_file::read(&edit(&file)) {
+                Ok(found) => {
+                    assert!(found.iter().all(|it| it.expose_bytes() == secret.expose_bytes()))
+                }
+                Err(cause) => assert!(!input.edits.is_empty() && !cause.contains(char::is_control)),
             }
         }
-        Part::Body | Part::Arguments => {
-            let intact = format::wrap(public, &file_key).unwrap();
-            let (mut args, mut body) = (intact.args.clone(), intact.body.clone());
-            match input.part {
-                Part::Body => body = edited(&body, &input.edits),
-                _ => args = text(&args[0]).split_whitespace().map(String::from).collect(),
+        Part::RecipientBytes => {
+            if let Ok(key) = AnyPublicKey::from_bytes(public.scheme(), &edit(public.as_bytes())) {
+                let text = keys::recipient(&key).unwrap();
+                assert_eq!(keys::parse_recipient(text.as_bytes()).as_ref(), Ok(&key));
+                wrapping::wrap(&key, &FILE_KEY, &mut rng(0)).unwrap();
             }
-            check(&intact, Stanza { tag: intact.tag.clone(), args, body });
+        }
+        Part::Body => assert_eq!(opens(&request(&edit(&intact()))), edit(&intact()) == intact()),
+        Part::Receiver => assert!(opens(&edit(&request(&intact()))) || !input.edits.is_empty()),
+        Part::Sender => {
+            let recipient = keys::recipient(public).unwrap();
+            let request = format!(
+                "-> extension-labels\n\n-> add-identity {identity}\n\n-> wrap-file-key\n{file_key}\n\
+                 -> add-recipient {recipient}\n\n{END}"
+            );
+            let mut reply = Vec::new();
+            let outcome =
+                conversations::wrap_file_keys(&mut &edit(request.as_bytes())[..], &mut reply);
+            let reply = String::from_utf8(reply).unwrap();
+            assert_eq!(outcome.is_ok(), reply.ends_with("-> done\n\n"));
+            assert!(!(reply.contains("-> error") && reply.contains("-> recipient-stanza")));
+            assert!(outcome.is_ok() || !input.edits.is_empty());
         }
     }
 });

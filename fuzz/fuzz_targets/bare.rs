@@ -3,7 +3,7 @@
 
 use arbitrary::Arbitrary;
 use codekem::{AnyPublicKey, AnySecretKey, Error};
-use codekem_fuzz::{Edit, Pick, cheap_secret_key, edited, rng};
+use codekem_fuzz::{Edit, Pick, edited, pair, rng};
 
 #[derive(Arbitrary, Debug)]
 struct Input {
@@ -24,7 +24,7 @@ libfuzzer_sys::fuzz_target!(|input: Input| {
     let ciphertext_bytes = scheme.ciphertext_bytes();
     let original = match item {
         Item::PublicKey => vec![1; scheme.public_key_bytes()],
-        Item::SecretKey => cheap_secret_key(scheme),
+        Item::SecretKey => pair(scheme, 0).1.expose_bytes().to_vec(),
         Item::Ciphertext => vec![1; ciphertext_bytes],
     };
     let (length, bytes) = (original.len(), edited(&original, &edits));
@@ -40,7 +40,7 @@ libfuzzer_sys::fuzz_target!(|input: Input| {
             key.decapsulate_once(&ciphertext).unwrap();
         }),
         Item::Ciphertext => {
-            let key = AnySecretKey::from_bytes(scheme, &cheap_secret_key(scheme));
+            let key = AnySecretKey::from_bytes(scheme, pair(scheme, 0).1.expose_bytes());
             key.unwrap().decapsulate_once(&bytes).map(drop)
         }
     };
@@ -49,8 +49,11 @@ libfuzzer_sys::fuzz_target!(|input: Input| {
             assert!(expected == length && actual == bytes.len() && actual != length);
         }
         Ok(()) | Err(Error::Padding(_) | Error::SmallOrder(_)) => assert_eq!(bytes.len(), length),
-        Err(Error::InconsistentKey | Error::Wiped(_)) => {
+        Err(Error::InconsistentKey) => {
             assert!(matches!(item, Item::SecretKey) && bytes != original)
+        }
+        Err(Error::Wiped(_)) => {
+            assert!(bytes.windows(20).any(|run| run == [0; 20] || run == [0xff; 20]));
         }
         Err(error) => panic!("a parser has no reason to say: {error}"),
     }

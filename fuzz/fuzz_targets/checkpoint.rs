@@ -5,6 +5,7 @@
 #[allow(dead_code, reason = "the program uses the rest")]
 #[path = "../../crates/cli/src/dfr"]
 mod dfr {
+    pub mod beta;
     pub mod checkpoint_format;
     pub mod run;
     pub mod tally;

@@ -3,7 +3,7 @@
 
 use arbitrary::Arbitrary;
 use codekem::{AnyPublicKey, AnySecretKey};
-use codekem_fuzz::{Edit, Pick, cheap_secret_key, edited};
+use codekem_fuzz::{Edit, Pick, edited, pair};
 
 #[derive(Arbitrary, Debug)]
 struct Input {
@@ -28,9 +28,8 @@ libfuzzer_sys::fuzz_target!(|input: Input| {
         let text = AnyPublicKey::from_bytes(scheme, &key).unwrap().to_key_file();
         (key, text)
     } else {
-        let key = cheap_secret_key(scheme);
-        let text = AnySecretKey::from_bytes(scheme, &key).unwrap().to_key_file().to_string();
-        (key, text)
+        let key = &pair(scheme, 0).1;
+        (key.expose_bytes().to_vec(), key.to_key_file().to_string())
     };
     let original = match input.encoding {
         Encoding::Ascii => text.into_bytes(),
@@ -48,7 +47,10 @@ libfuzzer_sys::fuzz_target!(|input: Input| {
         match outcome {
             Ok((found, bytes)) => {
                 let bare = expected == Some(found) && bytes == file;
-                assert!(bare || (wanted && found == scheme && bytes == key));
+                // A secret key of Classic McEliece also serves its name with or without `f`.
+                let [found, own] = [found, scheme].map(|it| it.name().replace('f', ""));
+                let served = !public && !input.public && found == own;
+                assert!(bare || (wanted || served) && found == own && bytes == key);
             }
             Err(error) => {
                 assert!(!(wanted && file == original), "an intact file was refused: {error}");

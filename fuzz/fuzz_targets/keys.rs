@@ -61,7 +61,7 @@ fn check<K: Kem>(input: &Input, verdict_on_damage: Result<(), Error>) {
     assert_eq!(secret.validate(), verdict);
     match secret.recover_public_key() {
         Ok(recovered) => {
-            assert!(!intact || recovered == public);
+            assert!(verdict.is_ok() && (!intact || recovered == public));
             PublicKey::<K>::from_bytes(recovered.into_bytes()).unwrap();
         }
         Err(error) => assert_eq!(Err(error), verdict),

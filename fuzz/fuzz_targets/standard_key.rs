@@ -4,7 +4,7 @@
 
 use arbitrary::Arbitrary;
 use codekem::pkcs8::{EncodePrivateKey, EncodePublicKey, LineEnding};
-use codekem::{AnyPublicKey, AnySecretKey};
+use codekem::{AnyPublicKey, AnySecretKey, KeyFileError};
 use codekem_fuzz::{Edit, Pick, edited, pair};
 
 #[derive(Arbitrary, Debug)]
@@ -27,8 +27,13 @@ libfuzzer_sys::fuzz_target!(|input: Input| {
         (false, false) => secret.to_pkcs8_der().unwrap().as_bytes().to_vec(),
     };
     let file = edited(&original, &input.edits);
-    let (as_public, as_secret) =
-        (AnyPublicKey::from_key_file(&file, None), AnySecretKey::from_key_file(&file, None));
+    let as_public = match AnyPublicKey::from_key_file(&file, None) {
+        Err(KeyFileError::AmbiguousVersion { candidate, .. }) => {
+            AnyPublicKey::from_key_file(&file, Some(candidate))
+        }
+        outcome => outcome,
+    };
+    let as_secret = AnySecretKey::from_key_file(&file, None);
     if file == original {
         assert_eq!(as_public.as_ref().ok(), input.public.then_some(public));
         assert!(
@@ -39,7 +44,10 @@ libfuzzer_sys::fuzz_target!(|input: Input| {
     match (as_public, as_secret) {
         (Ok(key), Err(_)) => {
             assert_eq!(
-                AnyPublicKey::from_key_file(key.to_public_key_der().unwrap().as_bytes(), None),
+                AnyPublicKey::from_key_file(
+                    key.to_public_key_der().unwrap().as_bytes(),
+                    Some(key.scheme())
+                ),
                 Ok(key)
             );
         }

@@ -4,8 +4,8 @@
 
 use arbitrary::Arbitrary;
 use codekem::stream::{PEEK_BYTES, scheme_name};
-use codekem::{AnyPublicKey, AnySecretKey, Error, Reuse};
-use codekem_fuzz::{Edit, Pick, cheap_secret_key, edited, rng};
+use codekem::{AnyPublicKey, Error, Reuse};
+use codekem_fuzz::{Edit, Pick, edited, pair, rng};
 
 #[derive(Arbitrary, Debug)]
 struct Input {
@@ -29,7 +29,7 @@ libfuzzer_sys::fuzz_target!(|input: Input| {
     assert_eq!(name, scheme_name(&header[..header.len().min(PEEK_BYTES)]));
     assert!(name.iter().flat_map(|name| name.bytes()).all(|byte| byte.is_ascii_graphic()));
 
-    let secret = AnySecretKey::from_bytes(receiver, &cheap_secret_key(receiver)).unwrap();
+    let secret = &pair(receiver, 0).1;
     match secret.opener(&header) {
         outcome if receiver.reuse() == Reuse::Never => {
             assert_eq!(outcome.err(), Some(Error::OneTimeKey))

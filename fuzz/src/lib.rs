@@ -128,15 +128,6 @@ pub fn pair(scheme: Scheme, which: usize) -> &'static (AnyPublicKey, AnySecretKe
     PAIRS[index][which].get_or_init(|| scheme.generate(&mut rng(which as u64)).unwrap())
 }
 
-/// The bytes of a secret key that parses: ones, unless the scheme checks its keys more closely.
-pub fn cheap_secret_key(scheme: Scheme) -> Vec<u8> {
-    let ones = vec![1; scheme.secret_key_bytes()];
-    match AnySecretKey::from_bytes(scheme, &ones) {
-        Ok(_) => ones,
-        Err(_) => pair(scheme, 0).1.expose_bytes().to_vec(),
-    }
-}
-
 /// Where an operation runs. Each target compares that with the fastest backend in clean scratch.
 #[derive(Arbitrary, Clone, Copy, Debug)]
 pub struct Setting {

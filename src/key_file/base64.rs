@@ -32,7 +32,7 @@ pub(super) fn decode(characters: &[u8]) -> Option<Zeroizing<Vec<u8>>> {
 }
 
 /// The value of a character, and whether it has one.
-fn digit(character: u8) -> (u32, Mask) {
+pub(super) fn digit(character: u8) -> (u32, Mask) {
     const RUNS: [(u8, u32, u32); 5] =
         [(b'A', 26, 0), (b'a', 26, 26), (b'0', 10, 52), (b'+', 1, 62), (b'/', 1, 63)];
     RUNS.into_iter().fold((0, Mask::FALSE), |(digit, known), (first, length, value)| {

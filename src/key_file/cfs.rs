@@ -7,7 +7,7 @@ use core::mem::take;
 use gf2m::stack;
 use zeroize::Zeroizing;
 
-use super::words::{self, Words};
+use super::words::{self, Text};
 use super::{KeyFileError, Kind, parse_name, read_body, read_heading, write};
 use crate::cfs::{Cfs, Cfs20_8, SigningKey, VerifyingKey};
 
@@ -73,32 +73,37 @@ fn read(
     if contents.len() > MAX_KEY_FILE_BYTES {
         return Err(KeyFileError::TooLarge);
     }
-    let Some(text) = words::from_marker(contents, contents.len() == key_bytes) else {
-        let bare = contents.len() == key_bytes;
-        return if bare { Ok(contents.to_vec()) } else { Err(KeyFileError::NotAKeyFile) };
+    let bare = contents.len() == key_bytes;
+    let Some(text) = Text::with_marker(contents, bare) else {
+        let why = || words::altered_marker(contents).unwrap_or(KeyFileError::NotAKeyFile);
+        return bare.then(|| contents.to_vec()).ok_or_else(why);
     };
-    let mut words = Words::new(&text);
-    let name = read_heading(kind, &mut words)?;
-    if !name.eq_ignore_ascii_case(expected) {
-        // A secret key whose name is lost is damaged. Any other is for another scheme.
-        if parse_name(kind, name) == Err(KeyFileError::Damaged) {
-            return Err(KeyFileError::Damaged);
+    let mut key = text.read(|words| {
+        let name = read_heading(kind, words)?;
+        if !name.eq_ignore_ascii_case(expected) {
+            // A secret key whose name is lost is damaged. Any other is for another scheme.
+            if parse_name(kind, name) == Err(KeyFileError::Damaged) {
+                return Err(KeyFileError::Damaged);
+            }
+            kind.item().check_scheme(expected, name).map_err(KeyFileError::Key)?;
         }
-        kind.item().check_scheme(expected, name).map_err(KeyFileError::Key)?;
-    }
-    Ok(take(&mut *read_body(kind, expected, key_bytes, words)?))
+        read_body(kind, expected, key_bytes, words)
+    })?;
+    Ok(take(&mut *key))
 }
 
 pub(super) fn is_name(name: &str) -> bool {
     name.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("cfs-"))
 }
 
-/// Tells a public key of CFS from other files that are too large for a KEM.
-pub(super) fn why_too_large(kind: Kind, contents: &[u8]) -> KeyFileError {
-    match words::from_marker(&contents[..HEADING_BYTES], false) {
-        Some(text) if read_heading(kind, &mut Words::new(&text)).is_ok_and(is_name) => {
-            KeyFileError::SignatureKey
-        }
-        _ => KeyFileError::TooLarge,
+/// Tells a key of CFS from other files that are too large for a KEM.
+pub(super) fn why_too_large(contents: &[u8]) -> KeyFileError {
+    let is_cfs = |text: Text| {
+        let names_cfs = |kind| read_heading(kind, &mut text.words()).is_ok_and(is_name);
+        names_cfs(Kind::Public) || names_cfs(Kind::Secret)
+    };
+    match Text::with_marker(&contents[..HEADING_BYTES], false).is_some_and(is_cfs) {
+        true => KeyFileError::SignatureKey,
+        false => KeyFileError::TooLarge,
     }
 }

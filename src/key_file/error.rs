@@ -1,5 +1,6 @@
 //! Why a key file is refused.
 
+use alloc::format;
 use alloc::string::String;
 use core::fmt;
 
@@ -52,11 +53,34 @@ pub enum KeyFileError {
     SignatureKey,
     /// The file stops before the end of its `END` line.
     Truncated,
-    /// A line is malformed, or the checksum does not match.
+    /// Something stands in the file that does not belong there, such as a quotation mark of mail.
+    #[non_exhaustive]
+    Altered {
+        /// The line, counting from 1.
+        line: usize,
+        /// What stands there. It is empty where that could be a part of the key.
+        found: String,
+        /// What should.
+        expected: String,
+    },
+    /// Parts of the file are lost or changed, or the checksum does not match.
     Damaged,
-    /// A second key follows the first.
+    /// The file is intact DER, but of another structure, or of a key in another layout. This says which.
+    OtherStructure(&'static str),
+    /// The file is SPKI for HQC, whose identifier stands for several versions. Under the wrong one,
+    /// nobody could open what is sent, so the caller must name the scheme.
+    #[non_exhaustive]
+    AmbiguousVersion {
+        /// The scheme to name, if the key is of its version.
+        candidate: Scheme,
+    },
+    /// PKCS#8 holds a public key that is not that of its secret key.
+    MismatchedPair,
+    /// The key was for one use, and `codekem decapsulate` has overwritten it.
+    Spent,
+    /// A second key follows the first, or what stands around a public key may be a secret one.
     SeveralKeys,
-    /// The bare key has the wrong length, or a padding bit set.
+    /// The scheme refuses the bare key.
     Key(Error),
 }
 
@@ -95,15 +119,51 @@ impl fmt::Display for KeyFileError {
             Self::Truncated => f.write_str(
                 "the key file is cut short: copy all of it, with any `-----END` line",
             ),
+            Self::Altered { line, found, expected } => write!(
+                f,
+                "line {line} of the key file has {} where {expected} should be: mail, quoting or an \
+                 editor has changed it, so undo that, or copy the file itself",
+                describe(found)
+            ),
+            Self::OtherStructure(what) => write!(f, "this is {what}"),
+            Self::AmbiguousVersion { candidate } => write!(
+                f,
+                "the key is ambiguous: SPKI does not give the version of HQC, and nobody could open what \
+                 is sent to a key of an earlier one, as from Bouncy Castle 1.84 to 1.86; if it is from \
+                 codekem, or from Bouncy Castle 1.87 or later, name its scheme, {candidate}"
+            ),
+            Self::MismatchedPair => {
+                f.write_str("the public key in this PKCS#8 file does not match its secret key")
+            }
+            Self::Spent => f.write_str(
+                "the key is spent: it was for one use, and has had it, so make a new pair",
+            ),
             Self::Damaged => f.write_str(
                 "the key file is damaged: its layout or checksum is wrong, so use another copy",
             ),
             Self::SeveralKeys => {
-                f.write_str("the file holds more than one key: give each a file of its own")
+                f.write_str("the file holds more than one key, perhaps a secret one: give each a file of its own")
             }
             Self::Key(error) => error.fmt(f),
         }
     }
+}
+
+/// Offending text, in a form that a terminal shows as it is and that tells look-alikes apart.
+fn describe(found: &str) -> String {
+    let Some(odd) = found.chars().find(|character| !character.is_ascii_graphic()) else {
+        return if found.is_empty() { "other text".into() } else { format!("`{found}`") };
+    };
+    let name = match odd {
+        char::REPLACEMENT_CHARACTER => return "a byte that is not ASCII".into(),
+        ' ' => return "a space".into(),
+        '\u{a0}' | '\u{2007}' | '\u{202f}' => "a non-breaking space",
+        '\u{ad}' | '\u{2010}'..='\u{2015}' | '\u{2212}' => "a typographic dash",
+        '\u{2018}'..='\u{201f}' => "a typographic quotation mark",
+        '\u{200b}'..='\u{200f}' | '\u{feff}' => "an invisible character",
+        _ => "a foreign character",
+    };
+    format!("{name} (U+{:04X})", u32::from(odd))
 }
 
 impl core::error::Error for KeyFileError {}

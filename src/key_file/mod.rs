@@ -20,10 +20,11 @@ use sha2::{Digest, Sha256};
 use zeroize::Zeroizing;
 
 pub use error::KeyFileError;
-use words::Words;
+use words::{Text, Words};
 
+use crate::any_key::ChosenBy;
 use crate::scheme::SCHEMES;
-use crate::{AnyPublicKey, AnySecretKey, Error, Item, Scheme};
+use crate::{AnyPublicKey, AnySecretKey, Item, Scheme};
 
 /// The longest key file of a KEM that is read. It grows in a release that adds larger keys.
 pub const MAX_KEY_FILE_BYTES: usize = 4 << 20;
@@ -52,9 +53,10 @@ impl AnyPublicKey {
     /// Reads the contents of a key file, however its lines were wrapped, indented or ended. With
     /// the feature `pkcs8`, that includes the standard forms, in PEM or DER.
     ///
-    /// Given a `scheme`, it refuses a key for any other, and also accepts a bare key.
+    /// Given a `scheme`, it refuses a key for any other, and also accepts a bare key. Name the scheme
+    /// to send anything to a weak one, and to read an HQC key in SPKI, which does not give its version.
     pub fn from_key_file(contents: &[u8], scheme: Option<Scheme>) -> Result<Self, KeyFileError> {
-        read(Kind::Public, contents, scheme, Self::from_bytes)
+        read(Kind::Public, contents, scheme)?.into_public(scheme)
     }
 }
 
@@ -69,10 +71,10 @@ impl AnySecretKey {
     /// Reads the contents of a key file, however its lines were wrapped, indented or ended. With
     /// the feature `pkcs8`, that includes the standard forms, in PEM or DER.
     ///
-    /// Given a `scheme`, it refuses a key for any other, and also accepts a bare key. Where a
+    /// Given a `scheme`, it refuses a key that cannot serve it, and also accepts a bare key. Where a
     /// form has no checksum, a Goppa key is checked against the seed that it records.
     pub fn from_key_file(contents: &[u8], scheme: Option<Scheme>) -> Result<Self, KeyFileError> {
-        stack::wipe_after(|| read(Kind::Secret, contents, scheme, Self::from_bytes))
+        stack::wipe_after(|| read(Kind::Secret, contents, scheme)?.into_secret(scheme))
     }
 }
 
@@ -95,6 +97,14 @@ impl Kind {
             Self::Public => Item::PublicKey,
             Self::Secret => Item::SecretKey,
         }
+    }
+
+    /// Fails unless a file's kind is this one.
+    fn check(self, actual: Self) -> Result<(), KeyFileError> {
+        if actual == self {
+            return Ok(());
+        }
+        Err(KeyFileError::WrongKind { expected: self.item(), actual: actual.item() })
     }
 
     fn key_bytes(self, scheme: Scheme) -> usize {
@@ -138,72 +148,91 @@ fn write(kind: Kind, scheme: impl Display, key: &[u8]) -> String {
     text
 }
 
-fn read<T>(
-    kind: Kind,
-    contents: &[u8],
-    expected: Option<Scheme>,
-    from_bytes: fn(Scheme, &[u8]) -> Result<T, Error>,
-) -> Result<T, KeyFileError> {
-    if contents.len() > MAX_KEY_FILE_BYTES {
-        return Err(cfs::why_too_large(kind, contents));
-    }
-    let found = find_key(kind, contents, expected)?;
-    if found.kind != kind {
-        return Err(KeyFileError::WrongKind { expected: kind.item(), actual: found.kind.item() });
-    }
-    if let Some(expected) = expected.filter(|&expected| expected != found.scheme) {
-        return Err(KeyFileError::WrongScheme { expected, actual: found.scheme });
-    }
-    let key = from_bytes(found.scheme, &found.key).map_err(KeyFileError::Key)?;
-    if kind == Kind::Secret && !found.has_checksum {
-        (found.scheme.operations().validate_secret_key)(&found.key).map_err(KeyFileError::Key)?;
-    }
-    Ok(key)
-}
-
 /// A bare key that is not yet checked, and what its file says of it.
 struct Found {
     kind: Kind,
     scheme: Scheme,
     key: Zeroizing<Vec<u8>>,
     has_checksum: bool,
+    /// PKCS#8 of version 2 has this beside the secret key.
+    public: Option<Vec<u8>>,
 }
 
-fn find_key(kind: Kind, contents: &[u8], expected: Option<Scheme>) -> Result<Found, KeyFileError> {
-    let fits =
-        |kind: &Kind| expected.is_some_and(|scheme| kind.key_bytes(scheme) == contents.len());
-    let bare_kind = [Kind::Public, Kind::Secret].into_iter().find(fits);
-    if let Some(text) = words::from_marker(contents, bare_kind.is_some()) {
-        #[cfg(feature = "pkcs8")]
-        if let Some(outcome) = standard::read_pem(Words::new(&text)) {
-            return outcome;
-        }
-        let mut words = Words::new(&text);
-        let scheme = parse_name(kind, read_heading(kind, &mut words)?)?;
-        let key = read_body(kind, scheme, kind.key_bytes(scheme), words)?;
-        return Ok(Found { kind, scheme, key, has_checksum: true });
+impl Found {
+    fn unchecked(kind: Kind, scheme: Scheme, key: &[u8]) -> Self {
+        Self { kind, scheme, key: Zeroizing::new(key.to_vec()), has_checksum: false, public: None }
     }
+
+    fn into_public(self, named: Option<Scheme>) -> Result<AnyPublicKey, KeyFileError> {
+        let (scheme, chosen_by) = self.choose_scheme(named, |a, b| a == b)?;
+        let key = AnyPublicKey::parse(scheme, chosen_by, &self.key).map_err(KeyFileError::Key)?;
+        // Without a checksum or a name, the file is SPKI.
+        if named.is_none() && !self.has_checksum && scheme.name().starts_with("hqc") {
+            return Err(KeyFileError::AmbiguousVersion { candidate: scheme });
+        }
+        Ok(key)
+    }
+
+    fn into_secret(self, named: Option<Scheme>) -> Result<AnySecretKey, KeyFileError> {
+        let (scheme, chosen_by) = self.choose_scheme(named, Scheme::shares_secret_keys)?;
+        let key = AnySecretKey::parse(scheme, chosen_by, &self.key).map_err(KeyFileError::Key)?;
+        if let Some(public) = self.public {
+            // This validates the key too.
+            if key.recover_public_key().map_err(KeyFileError::Key)?.as_bytes() != public {
+                return Err(KeyFileError::MismatchedPair);
+            }
+        } else if !self.has_checksum {
+            key.validate().map_err(KeyFileError::Key)?;
+        }
+        Ok(key)
+    }
+
+    fn choose_scheme(
+        &self,
+        named: Option<Scheme>,
+        serves: fn(Scheme, Scheme) -> bool,
+    ) -> Result<(Scheme, ChosenBy), KeyFileError> {
+        match named {
+            None => Ok((self.scheme, ChosenBy::KeyFile)),
+            Some(named) if serves(self.scheme, named) => Ok((named, ChosenBy::Caller)),
+            Some(expected) => Err(KeyFileError::WrongScheme { expected, actual: self.scheme }),
+        }
+    }
+}
+
+fn read(kind: Kind, contents: &[u8], named: Option<Scheme>) -> Result<Found, KeyFileError> {
+    if contents.len() > MAX_KEY_FILE_BYTES {
+        return Err(cfs::why_too_large(contents));
+    }
+    let found = find_key(kind, contents, named)?;
+    kind.check(found.kind).map(|()| found)
+}
+
+fn find_key(kind: Kind, contents: &[u8], named: Option<Scheme>) -> Result<Found, KeyFileError> {
+    let fits = |kind: &Kind| named.is_some_and(|scheme| kind.key_bytes(scheme) == contents.len());
+    let bare_kind = [Kind::Public, Kind::Secret].into_iter().find(fits);
     #[cfg(feature = "pkcs8")]
-    if standard::is_der(contents) || expected.is_none() && standard::is_sequence(contents) {
+    if standard::is_der(contents) || bare_kind.is_none() && standard::is_sequence(contents) {
         return standard::read_der(contents);
     }
-    let scheme = expected.ok_or(KeyFileError::NotAKeyFile)?;
-    let kind = bare_kind.unwrap_or(kind);
-    Ok(Found { kind, scheme, key: Zeroizing::new(contents.to_vec()), has_checksum: false })
+    if let Some(text) = Text::with_marker(contents, bare_kind.is_some()) {
+        return text.read(|words| read_block(kind, words));
+    }
+    if let Some(error) = bare_kind.is_none().then(|| words::altered_marker(contents)).flatten() {
+        return Err(error);
+    }
+    let scheme = named.ok_or(KeyFileError::NotAKeyFile)?;
+    Ok(Found::unchecked(bare_kind.unwrap_or(kind), scheme, contents))
 }
 
-/// The bytes of the base64 up to the words of the `END` line.
-fn read_base64(mut words: Words<'_>, ending: &[&str]) -> Result<Zeroizing<Vec<u8>>, KeyFileError> {
-    // As in `write`, the buffer never grows.
-    let mut characters = Zeroizing::new(Vec::with_capacity(words.bytes_left()));
-    while let Some(word) = words.next_before_dash() {
-        characters.extend_from_slice(word);
+fn read_block(kind: Kind, words: &mut Words<'_>) -> Result<Found, KeyFileError> {
+    #[cfg(feature = "pkcs8")]
+    if let Some(label) = standard::pem_label(words.clone()) {
+        return standard::read_pem(label, words);
     }
-    ending.iter().try_for_each(|word| words.expect(word))?;
-    if words.has_key_block() {
-        return Err(KeyFileError::SeveralKeys);
-    }
-    base64::decode(&characters).ok_or(KeyFileError::Damaged)
+    let scheme = parse_name(kind, read_heading(kind, words)?)?;
+    let key = read_body(kind, scheme, kind.key_bytes(scheme), words)?;
+    Ok(Found { kind, scheme, key, has_checksum: true, public: None })
 }
 
 /// The bare key, from the words after the heading.
@@ -211,9 +240,9 @@ fn read_body(
     kind: Kind,
     scheme: impl Display,
     key_bytes: usize,
-    words: Words<'_>,
+    words: &mut Words<'_>,
 ) -> Result<Zeroizing<Vec<u8>>, KeyFileError> {
-    let mut body = read_base64(words, &["-----END", "CODEKEM", kind.word(), "KEY-----"])?;
+    let mut body = words.base64(&["CODEKEM", kind.word()])?;
     let (key, checksum) = body.split_at_checked(key_bytes).ok_or(KeyFileError::Damaged)?;
     let intact =
         Mask::equal_bytes(checksum, &digest(&heading(kind, scheme), key)[..CHECKSUM_BYTES]);
@@ -227,26 +256,27 @@ fn read_body(
 /// Returns the name of the scheme.
 fn read_heading<'a>(kind: Kind, words: &mut Words<'a>) -> Result<&'a str, KeyFileError> {
     words.expect("-----BEGIN")?;
-    if words.public()? != "CODEKEM" {
+    if words.public("a label")? != "CODEKEM" {
         return Err(KeyFileError::OtherFormat);
     }
-    let word = words.public()?;
-    let actual = [Kind::Public, Kind::Secret].into_iter().find(|kind| kind.word() == word);
-    let actual = actual.ok_or(KeyFileError::Damaged)?;
+    let actual = match words.public("a label")? {
+        "PUBLIC" => Kind::Public,
+        "SECRET" => Kind::Secret,
+        "SPENT" => return Err(KeyFileError::Spent),
+        _ => return Err(KeyFileError::Damaged),
+    };
     words.expect("KEY-----")?;
-    if actual != kind {
-        return Err(KeyFileError::WrongKind { expected: kind.item(), actual: actual.item() });
-    }
+    kind.check(actual)?;
 
     words.expect("Version:")?;
-    match words.public()?.parse() {
+    match words.public("the version")?.parse() {
         Ok(VERSION) => {}
         Ok(version) if version > VERSION => return Err(KeyFileError::NewerVersion(version)),
         _ => return Err(KeyFileError::Damaged),
     }
 
     words.expect("Scheme:")?;
-    words.public()
+    words.public("the name of a scheme")
 }
 
 fn parse_name(kind: Kind, name: &str) -> Result<Scheme, KeyFileError> {

@@ -1,9 +1,10 @@
 //! SPKI and PKCS#8, with the identifiers and the layout of Bouncy Castle 1.87.
 
 use alloc::string::ToString;
+use alloc::vec::Vec;
 
-use pkcs8::der::asn1::{BitStringRef, OctetStringRef};
-use pkcs8::der::{self, Decode, Encode};
+use pkcs8::der::asn1::{AnyRef, BitStringRef, OctetStringRef};
+use pkcs8::der::{self, Decode, Encode, Reader, SliceReader, Tag, Tagged};
 use pkcs8::spki::{self, AlgorithmIdentifierRef, SubjectPublicKeyInfoRef};
 use pkcs8::{
     Document, EncodePrivateKey, EncodePublicKey, KeyError, ObjectIdentifier, PrivateKeyInfoRef,
@@ -11,9 +12,9 @@ use pkcs8::{
 };
 use zeroize::Zeroizing;
 
-use super::words::{self, Words};
-use super::{Found, KeyFileError, Kind, read_base64};
-use crate::{AnyPublicKey, AnySecretKey, Scheme};
+use super::words::Words;
+use super::{Found, KeyFileError, Kind};
+use crate::{AnyPublicKey, AnySecretKey, Scheme, layout};
 
 /// Each arc, and the schemes that its children 1, 2, … stand for.
 const ARCS: [(ObjectIdentifier, &[&str]); 2] = [
@@ -46,6 +47,7 @@ const ARCS: [(ObjectIdentifier, &[&str]); 2] = [
 
 /// In either structure, the arc of the identifier lies within this many bytes of the start.
 const IDENTIFIED_WITHIN: usize = 24;
+const SHORTEST_KEY_BYTES: usize = 32;
 
 impl Scheme {
     /// The identifier in SPKI and PKCS#8. Only HQC and ISO's sets of Classic McEliece have one.
@@ -65,10 +67,16 @@ impl Scheme {
         })
     }
 
-    fn of_algorithm(algorithm: AlgorithmIdentifierRef<'_>) -> spki::Result<Self> {
+    fn of_algorithm(algorithm: AlgorithmIdentifierRef<'_>) -> Result<Self, KeyFileError> {
         let scheme = Self::all().find(|scheme| scheme.oid() == Some(algorithm.oid));
-        let scheme = scheme.ok_or(spki::Error::OidUnknown { oid: algorithm.oid })?;
-        algorithm.parameters.map_or(Ok(scheme), |_| Err(spki::Error::KeyMalformed))
+        let unknown = || KeyFileError::UnknownAlgorithm { oid: algorithm.oid.to_string() };
+        match (scheme.ok_or_else(unknown)?, algorithm.parameters) {
+            (scheme, None) => Ok(scheme),
+            (_, Some(_)) => Err(KeyFileError::OtherStructure(
+                "a key whose algorithm has parameters, such as NULL, where these schemes have none: \
+                 export it without them, or as a bare key",
+            )),
+        }
     }
 }
 
@@ -81,12 +89,19 @@ impl EncodePublicKey for AnyPublicKey {
     }
 }
 
+/// An HQC key gives `AlgorithmParametersMissing`, since SPKI does not say which version it is for. Read
+/// it with [`AnyPublicKey::from_key_file`], and name its scheme there.
 impl TryFrom<SubjectPublicKeyInfoRef<'_>> for AnyPublicKey {
     type Error = spki::Error;
 
     fn try_from(info: SubjectPublicKeyInfoRef<'_>) -> spki::Result<Self> {
-        let (scheme, key) = open_public(&info)?;
-        Self::from_bytes(scheme, key).map_err(|_| spki::Error::KeyMalformed)
+        open_public(&info).and_then(|found| found.into_public(None)).map_err(|error| match error {
+            KeyFileError::UnknownAlgorithm { .. } => {
+                spki::Error::OidUnknown { oid: info.algorithm.oid }
+            }
+            KeyFileError::AmbiguousVersion { .. } => spki::Error::AlgorithmParametersMissing,
+            _ => spki::Error::KeyMalformed,
+        })
     }
 }
 
@@ -103,26 +118,46 @@ impl TryFrom<PrivateKeyInfoRef<'_>> for AnySecretKey {
     type Error = pkcs8::Error;
 
     fn try_from(info: PrivateKeyInfoRef<'_>) -> pkcs8::Result<Self> {
-        let (scheme, key) = open_secret(&info)?;
-        let validated = Self::from_bytes(scheme, key).and_then(|key| key.validate().map(|()| key));
-        validated.map_err(|_| pkcs8::Error::KeyMalformed(KeyError::Invalid))
+        open_secret(&info).and_then(|found| found.into_secret(None)).map_err(|error| match error {
+            KeyFileError::UnknownAlgorithm { .. } => {
+                spki::Error::OidUnknown { oid: info.algorithm.oid }.into()
+            }
+            _ => pkcs8::Error::KeyMalformed(KeyError::Invalid),
+        })
     }
 }
 
-fn open_public<'a>(info: &SubjectPublicKeyInfoRef<'a>) -> spki::Result<(Scheme, &'a [u8])> {
+fn open_public(info: &SubjectPublicKeyInfoRef<'_>) -> Result<Found, KeyFileError> {
     let scheme = Scheme::of_algorithm(info.algorithm)?;
-    Ok((scheme, info.subject_public_key.as_bytes().ok_or(spki::Error::KeyMalformed)?))
+    let key = info.subject_public_key.as_bytes().ok_or(KeyFileError::Damaged)?;
+    Ok(Found::unchecked(Kind::Public, scheme, key))
 }
 
-fn open_secret<'a>(info: &PrivateKeyInfoRef<'a>) -> spki::Result<(Scheme, &'a [u8])> {
-    let scheme = Scheme::of_algorithm(info.algorithm)?;
-    Ok((scheme, <&OctetStringRef>::from_der(info.private_key.as_bytes())?.as_bytes()))
+fn open_secret(info: &PrivateKeyInfoRef<'_>) -> Result<Found, KeyFileError> {
+    let (scheme, wrapped) = (Scheme::of_algorithm(info.algorithm)?, info.private_key.as_bytes());
+    if wrapped.len() == scheme.secret_key_bytes() {
+        return Err(KeyFileError::OtherStructure(
+            "PKCS#8 in another layout, with the key unwrapped, not in an inner OCTET STRING: export it \
+             as a bare key",
+        ));
+    }
+    let key = <&OctetStringRef>::from_der(wrapped).map_err(|_| match AnyRef::from_der(wrapped) {
+        Ok(inner) if inner.tag() == Tag::Sequence || inner.tag().is_context_specific() => {
+            KeyFileError::OtherStructure(
+                "PKCS#8 in another layout, with the key in a structure, not in an inner OCTET STRING: \
+                 export it as a bare key",
+            )
+        }
+        _ => KeyFileError::Damaged,
+    })?;
+    let public = info.public_key.map(|key| key.raw_bytes().to_vec());
+    Ok(Found { public, ..Found::unchecked(Kind::Secret, scheme, key.as_bytes()) })
 }
 
-/// Whether a file begins like the DER of one of these keys. It may also be a bare secret key.
+/// Whether a file begins like the DER of one of these keys. The file may hold a bare secret key.
 pub(super) fn is_der(contents: &[u8]) -> bool {
     let start = &contents[..contents.len().min(IDENTIFIED_WITHIN)];
-    ARCS.iter().any(|(arc, _)| words::find(arc.as_bytes(), start).is_some())
+    ARCS.iter().any(|(arc, _)| layout::find(start, arc.as_bytes()).is_some())
 }
 
 /// Whether a file is one DER sequence, as a key for another algorithm is. A bare key can be, by chance.
@@ -130,39 +165,67 @@ pub(super) fn is_sequence(contents: &[u8]) -> bool {
     contents.len() > 5
         && (2..=5).any(|start| {
             let header = der::Length::try_from(contents.len() - start)
-                .and_then(|length| der::Header::new(der::Tag::Sequence, length).to_der());
+                .and_then(|length| der::Header::new(Tag::Sequence, length).to_der());
             header.is_ok_and(|header| {
-                words::find(&header, &contents[..start]).is_some() && header.len() == start
+                layout::find(&contents[..start], &header).is_some() && header.len() == start
             })
         })
 }
 
 pub(super) fn read_der(der: &[u8]) -> Result<Found, KeyFileError> {
-    let (kind, opened) =
-        match (SubjectPublicKeyInfoRef::from_der(der), PrivateKeyInfoRef::from_der(der)) {
-            (Ok(info), _) => (Kind::Public, open_public(&info)),
-            (_, Ok(info)) => (Kind::Secret, open_secret(&info)),
-            (Err(error), _) if matches!(error.kind(), der::ErrorKind::Incomplete { .. }) => {
-                return Err(KeyFileError::Truncated);
-            }
-            _ => return Err(KeyFileError::Damaged),
-        };
-    let (scheme, key) = opened.map_err(|error| match error {
-        spki::Error::OidUnknown { oid } => KeyFileError::UnknownAlgorithm { oid: oid.to_string() },
+    let mut reader = SliceReader::new(der).map_err(|_| KeyFileError::TooLarge)?;
+    let whole = reader.tlv_bytes().map_err(|error| match error.kind() {
+        der::ErrorKind::Incomplete { .. } => KeyFileError::Truncated,
         _ => KeyFileError::Damaged,
     })?;
-    Ok(Found { kind, scheme, key: Zeroizing::new(key.to_vec()), has_checksum: false })
+    let rest = &der[whole.len()..];
+    let is_blank = layout::all_within(rest, &[(0, 0), layout::SPACE[0], layout::SPACE[1]]);
+    if !is_blank && rest.len() >= SHORTEST_KEY_BYTES {
+        return Err(KeyFileError::SeveralKeys);
+    }
+    let found = match (SubjectPublicKeyInfoRef::from_der(whole), PrivateKeyInfoRef::from_der(whole))
+    {
+        (Ok(info), _) => open_public(&info),
+        (_, Ok(info)) => open_secret(&info),
+        _ if is_der(whole) => Err(KeyFileError::Damaged),
+        _ => {
+            Err(other_structure(whole).map_or(KeyFileError::Damaged, KeyFileError::OtherStructure))
+        }
+    }?;
+    let trailing =
+        "a key in DER with more bytes after its end, such as a line end: copy the original again";
+    if rest.is_empty() { Ok(found) } else { Err(KeyFileError::OtherStructure(trailing)) }
 }
 
-/// Reads a block with one of the two labels, or gives `None` for any other.
-pub(super) fn read_pem(mut words: Words<'_>) -> Option<Result<Found, KeyFileError>> {
+/// What a sequence is, going by the tags of its fields.
+fn other_structure(der: &[u8]) -> Option<&'static str> {
+    let fields = Vec::<AnyRef<'_>>::from_der(der).ok()?;
+    Some(match Vec::from_iter(fields.iter().map(Tagged::tag))[..] {
+        [Tag::Sequence, Tag::Sequence, Tag::BitString] => {
+            "an X.509 certificate or a request for one, not a key: give its SPKI alone"
+        }
+        [Tag::Sequence, Tag::OctetString] => "encrypted PKCS#8: export the key without a password",
+        [Tag::Integer, Tag::Sequence] | [Tag::Integer, Tag::Sequence, Tag::Sequence] => {
+            "a PKCS#12 archive: export its key as PKCS#8 without a password"
+        }
+        [Tag::Integer, Tag::Integer | Tag::OctetString, ..] => {
+            "likely a key for RSA or an elliptic curve, which codekem does not have"
+        }
+        _ => "DER, but neither SPKI nor PKCS#8",
+    })
+}
+
+/// The word before `KEY`, if the block is SPKI or PKCS#8.
+pub(super) fn pem_label(mut words: Words<'_>) -> Option<&str> {
     words.expect("-----BEGIN").ok()?;
-    let label = words.public().ok().filter(|label| ["PUBLIC", "PRIVATE"].contains(label))?;
-    Some(words.expect("KEY-----").and_then(|()| {
-        let der = read_base64(words, &["-----END", label, "KEY-----"])?;
-        // The file is whole, so lines were lost from its middle.
-        read_der(&der).map_err(|error| {
-            if error == KeyFileError::Truncated { KeyFileError::Damaged } else { error }
-        })
-    }))
+    words.public("a label").ok().filter(|label| ["PUBLIC", "PRIVATE"].contains(label))
+}
+
+pub(super) fn read_pem(label: &str, words: &mut Words<'_>) -> Result<Found, KeyFileError> {
+    ["-----BEGIN", label, "KEY-----"].iter().try_for_each(|word| words.expect(word))?;
+    // The file is whole, so lines were lost from its middle.
+    read_der(&words.base64(&[label])?).map_err(|error| match error {
+        KeyFileError::Truncated => KeyFileError::Damaged,
+        error => error,
+    })
 }

@@ -49,6 +49,8 @@ pin!("Error::TooShort.minimum", fn f(x: Error) -> Option<usize> { if let Error::
 pin!("Error::Truncated", fn f() -> Error { Error::Truncated });
 pin!("Error::UnorderedSignature", fn f() -> Error { Error::UnorderedSignature });
 pin!("Error::Verification", fn f() -> Error { Error::Verification });
+pin!("Error::WeakScheme.name", fn f(x: Error) -> Option<&'static str> { if let Error::WeakScheme { name: y, .. } = x { Some(y) } else { None } });
+pin!("Error::WeakScheme.reason", fn f(x: Error) -> Option<&'static str> { if let Error::WeakScheme { reason: y, .. } = x { Some(y) } else { None } });
 pin!("Error::Wiped", fn f(x0: Item) -> Error { Error::Wiped { 0: x0 } });
 pin!("Error::Wiped.0", fn f(x: Error) -> Option<Item> { if let Error::Wiped { 0: y, .. } = x { Some(y) } else { None } });
 pin!("Error::WrongScheme.expected", fn f(x: Error) -> Option<&'static str> { if let Error::WrongScheme { expected: y, .. } = x { Some(y) } else { None } });

@@ -67,7 +67,7 @@ fn a_damaged_secret_key_is_refused_and_wiped() {
     let key = KEYS.1.expose_bytes();
     // The seed, the Goppa polynomial, the permutation and the checksum.
     let damaged = [0, 32, 1000, key.len() - 1].map(|index| flipped(key, index, 1));
-    for mut bytes in damaged.into_iter().chain([vec![0; key.len()]]) {
+    for mut bytes in damaged {
         let outcome = SigningKey::<Small, _>::from_bytes(&mut bytes[..]).map(drop);
         assert_eq!(outcome, Err(Error::InconsistentKey));
         assert!(all_zero(&bytes));
@@ -112,6 +112,13 @@ fn wrong_lengths_are_refused() {
 }
 
 #[test]
-fn a_wiped_seed_is_refused() {
-    assert_eq!(Small::generate_from_seed(&[0; 32]).err(), Some(Error::Wiped(Item::Seed)));
+fn wiped_keys_and_seeds_are_refused() {
+    for byte in [0, 0xff] {
+        assert_eq!(Small::generate_from_seed(&[byte; 32]).err(), Some(Error::Wiped(Item::Seed)));
+        let secret = SigningKey::<Small>::from_bytes(vec![byte; Small::SECRET_KEY_BYTES]);
+        assert_eq!(secret.err(), Some(Error::Wiped(Item::SecretKey)));
+        let mut public = KEYS.0.as_bytes().to_vec();
+        public[1001..1021].fill(byte);
+        assert_eq!(VerifyingKey::<Small>::from_bytes(public), Err(Error::Wiped(Item::PublicKey)));
+    }
 }

@@ -43,7 +43,7 @@ fn small_keys_and_signatures_are_the_references() {
 }
 
 #[test]
-#[ignore = "CI runs it once"]
+#[ignore = "cargo xtask long-tests"]
 fn full_size_keys_are_the_references_and_sign() {
     let expected = check_keys::<Cfs20_8>(CFS_20_8);
     let (public, secret) = Cfs20_8::generate_from_seed(&SEED).unwrap();

@@ -13,7 +13,7 @@ use crate::seeded::Noise;
 
 macro_rules! instantiate {
     ($($family:ident $scheme:ident,)*) => { $(instantiate!($family: $scheme);)* };
-    (bike: $scheme:ident) => { tests_of! { bike $scheme, always:
+    (bike: $scheme:ident) => { tests_of! { bike $scheme:
         count_0_meets_its_checkpoints
         the_vector_files_hold
         a_batch_of_keys_equals_single_keys
@@ -207,7 +207,8 @@ fn damage_to_a_secret_key_is_refused<K: Bike>() {
     }
     // Nothing else determines σ.
     assert_eq!(parsed(flipped(key, sigma, 1)), Ok(()));
-    assert_eq!(parsed(vec![0; key.len()]), Err(Error::InconsistentKey));
+    assert_eq!(parsed([&vec![0; sigma], &key[sigma..]].concat()), Err(Error::InconsistentKey));
+    assert_eq!(parsed([&key[..sigma], &[0xff; 32]].concat()), Err(Error::Wiped(Item::SecretKey)));
     let other = key_pairs::<K>()[1].1.expose_bytes();
     assert_eq!(parsed([&key[..h], &other[h..]].concat()), Err(Error::InconsistentKey));
 

@@ -7,7 +7,7 @@ use crate::fixtures::{Generator, key_pairs};
 
 macro_rules! instantiate {
     ($($family:ident $scheme:ident,)*) => {$(
-        tests_of! { $family $scheme, always: keys_and_encapsulations_are_frozen }
+        tests_of! { $family $scheme: keys_and_encapsulations_are_frozen }
     )*};
 }
 codekem::with_schemes!(instantiate);

@@ -1,6 +1,6 @@
 //! What McBits and Classic McEliece can tell from a secret key alone.
 
-use codekem::{Error, Kem, Scratch, SecretKey};
+use codekem::{AnySecretKey, Error, Kem, Scheme, Scratch, SecretKey};
 use test_support::bytes::{all_zero, flipped};
 
 use crate::fixtures::{
@@ -12,7 +12,7 @@ macro_rules! instantiate {
     (mcbits: $scheme:ident) => { instantiate!(@goppa mcbits $scheme); };
     (mceliece: $scheme:ident) => { instantiate!(@goppa mceliece $scheme); };
     ($other:ident: $scheme:ident) => {};
-    (@goppa $family:ident $scheme:ident) => { tests_of! { $family $scheme, always:
+    (@goppa $family:ident $scheme:ident) => { tests_of! { $family $scheme:
         a_whole_key_validates_and_gives_its_public_key
         damage_to_each_field_fails_validation
         wrong_sizes_are_refused
@@ -60,26 +60,27 @@ fn damage_to_each_field_fails_validation<K: Kem>() {
     }
 }
 
-/// Most damaged polynomials give a matrix that has no systematic form.
 #[test]
-fn a_failed_recovery_leaves_only_zeros() {
-    fn check<K: Kem>() {
-        let (public, secret) = &key_pairs::<K>()[0];
-        for setting in Setting::backends::<K>() {
-            let fails = |&index: &usize| {
-                let key =
-                    SecretKey::<K>::from_bytes(flipped(secret.expose_bytes(), index, 1)).unwrap();
+fn a_damaged_key_gives_no_public_key_and_is_not_exported() {
+    fn check<K: Kem>()
+    where
+        AnySecretKey: TryFrom<SecretKey<K>, Error = Error>,
+    {
+        let key = key_pairs::<K>()[0].1.expose_bytes();
+        for index in [0, 42, 1000, key.len() - 1] {
+            let bytes = flipped(key, index, 1);
+            let damaged = SecretKey::<K>::from_bytes(bytes.clone()).unwrap();
+            for setting in Setting::backends::<K>() {
                 let mut output = vec![0xff; K::PUBLIC_KEY_BYTES];
                 let outcome = setting.with_scratch(K::GENERATE_SCRATCH_BYTES, |scratch| {
-                    key.recover_public_key_in(&mut output, scratch).map(drop)
+                    damaged.recover_public_key_in(&mut output, scratch).map(drop)
                 });
-                match outcome {
-                    Ok(()) => assert!(output != public.as_bytes()),
-                    Err(error) => assert!(error == Error::InconsistentKey && all_zero(&output)),
-                }
-                outcome.is_err()
-            };
-            assert!((40..50).filter(fails).count() > 0);
+                assert!(outcome == Err(Error::InconsistentKey) && all_zero(&output), "{index}");
+            }
+            let by_name = AnySecretKey::from_bytes(Scheme::of::<K>(), &bytes);
+            for key in [by_name, AnySecretKey::try_from(damaged)] {
+                assert_eq!(key.err(), Some(Error::InconsistentKey), "{index}");
+            }
         }
     }
     check::<codekem::mcbits::McBits2048_27>();

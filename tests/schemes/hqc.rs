@@ -13,7 +13,7 @@ use crate::known_answers::{Answer, decapsulate, encapsulate, generate, nist};
 
 macro_rules! instantiate {
     ($($family:ident $scheme:ident,)*) => { $(instantiate!($family: $scheme);)* };
-    (hqc: $scheme:ident) => { tests_of! { hqc $scheme, always:
+    (hqc: $scheme:ident) => { tests_of! { hqc $scheme:
         the_official_answers_have_their_digest
         the_vector_files_hold
         rejection_hashes_the_key_sigma_and_the_ciphertext

@@ -110,12 +110,13 @@ fn points_of_small_order_are_refused() {
         near_p("ed"),
         near_p("ee"),
     ];
-    let ending_in = |length: usize, point: &[u8]| [&vec![0; length - 32], point].concat();
+    let ending_in = |length: usize, point: &[u8]| [&vec![1; length - 32], point].concat();
     for point in
         points.iter().flat_map(|point| [0, 0x80].map(|top| flipped(&from_hex(point), 31, top)))
     {
         let public = PublicKey::<Hqc1>::from_bytes(ending_in(Hqc1::PUBLIC_KEY_BYTES, &point));
-        assert_eq!(public.err(), Some(Error::SmallOrder(Item::PublicKey)));
+        let cause = if matches!(point[9], 0 | 0xff) { Error::Wiped } else { Error::SmallOrder };
+        assert_eq!(public.err(), Some(cause(Item::PublicKey)));
         let ciphertext = Ciphertext::<Hqc1>::from_bytes(ending_in(Hqc1::CIPHERTEXT_BYTES, &point));
         assert_eq!(ciphertext.err(), Some(Error::SmallOrder(Item::Ciphertext)));
         assert!(
@@ -149,16 +150,19 @@ fn both_halves_are_checked() {
     assert_eq!(read(secret), None);
     // Either half alone may have been wiped.
     let own = secret.len() - 64;
-    for (half, error) in
-        [(0..own, Error::InconsistentKey), (own..own + 32, Error::Wiped(Item::SecretKey))]
-    {
+    for (half, byte) in [(0..own, 0), (own..own + 32, 0), (own..own + 32, 0xff)] {
         let mut bytes = secret.to_vec();
-        bytes[half].fill(0);
-        assert_eq!(SecretKey::<McBits>::from_bytes(bytes).err(), Some(error));
+        bytes[half].fill(byte);
+        assert_eq!(
+            SecretKey::<McBits>::from_bytes(bytes).err(),
+            Some(Error::Wiped(Item::SecretKey))
+        );
     }
     for from_end in [1, 40, 65] {
-        let refusal = read(&flipped(secret, secret.len() - from_end, 1));
-        assert_eq!(refusal, Some(KeyFileError::Key(Error::InconsistentKey)));
+        let damaged = flipped(secret, secret.len() - from_end, 1);
+        assert_eq!(read(&damaged), Some(KeyFileError::Key(Error::InconsistentKey)));
+        let recovered = SecretKey::<McBits>::from_bytes(damaged).unwrap().recover_public_key();
+        assert_eq!(recovered.err(), Some(Error::InconsistentKey));
     }
 }
 

@@ -1,5 +1,7 @@
 //! What holds for every `Kem`: key generation and encapsulation, used well and badly.
 
+use std::ops::Range;
+
 use codekem::subtle::ConstantTimeEq;
 use codekem::{Ciphertext, Error, Item, Kem, PublicKey, Scratch, SecretKey, SharedSecret};
 use test_support::bytes::all_zero;
@@ -10,10 +12,11 @@ use crate::fixtures::{
 use crate::seeded::Noise;
 
 macro_rules! instantiate {
-    ($($family:ident $scheme:ident,)*) => {$(tests_of! { $family $scheme, always:
+    ($($family:ident $scheme:ident,)*) => {$(tests_of! { $family $scheme:
         keys_follow_from_the_seed_in_any_buffers
         encapsulation_is_the_same_in_any_buffers
         wrong_sizes_are_refused
+        wiped_keys_and_seeds_are_refused
         bad_generators_give_errors
         only_writable_secret_storage_is_wiped
         values_print_no_secret_and_cross_threads
@@ -70,10 +73,6 @@ fn wrong_sizes_are_refused<K: Kem>() {
     };
     let memory = || vec![0; K::GENERATE_SCRATCH_BYTES.max(K::ENCAPSULATE_SCRATCH_BYTES)];
 
-    assert_eq!(
-        K::generate_from_seed(&vec![0; K::SEED_BYTES]).err(),
-        Some(Error::Wiped(Item::Seed))
-    );
     refuses_other_lengths("seed", K::SEED_BYTES, &|seed| refusal(K::generate_from_seed(&seed)));
     refuses_other_lengths("public key", K::PUBLIC_KEY_BYTES, &|bytes| {
         refusal(PublicKey::<K>::from_bytes(bytes))
@@ -99,6 +98,30 @@ fn wrong_sizes_are_refused<K: Kem>() {
     refuses_short_scratch(K::ENCAPSULATE_SCRATCH_BYTES, &mut |scratch| {
         encapsulate(vec![0; K::CIPHERTEXT_BYTES], scratch)
     });
+}
+
+fn wiped_keys_and_seeds_are_refused<K: Kem>() {
+    let (public, seed) = (key_pairs::<K>()[0].0.as_bytes(), Noise(0).bytes(K::SEED_BYTES));
+    let filled = |bytes: &[u8], range: Range<usize>, byte| {
+        let mut bytes = bytes.to_vec();
+        bytes[range].fill(byte);
+        bytes
+    };
+    for byte in [0, 0xff] {
+        // In a hybrid, the last two lie across the halves and within the second.
+        let end = public.len();
+        for run in [0..end, 0..20, 333..353, end - 42..end - 22, end - 20..end] {
+            let refusal = PublicKey::<K>::from_bytes(filled(public, run.clone(), byte)).err();
+            assert_eq!(refusal, Some(Error::Wiped(Item::PublicKey)), "{run:?}");
+        }
+        for start in (0..seed.len()).step_by(32) {
+            let seed = filled(&seed, start..start + 32, byte);
+            assert_eq!(K::generate_from_seed(&seed).err(), Some(Error::Wiped(Item::Seed)));
+            assert!(K::generate(&mut Generator::scripted(&[seed], 0)).is_err());
+        }
+        let refusal = SecretKey::<K>::from_bytes(vec![byte; K::SECRET_KEY_BYTES]).err();
+        assert_eq!(refusal, Some(Error::Wiped(Item::SecretKey)));
+    }
 }
 
 fn bad_generators_give_errors<K: Kem>() {

@@ -7,7 +7,7 @@ use crate::known_answers::{Answer, decapsulate, encapsulate, generate};
 
 macro_rules! instantiate {
     ($($family:ident $scheme:ident,)*) => {$(
-        tests_of! { $family $scheme, always: each_operation_gives_the_same_bytes }
+        tests_of! { $family $scheme: each_operation_gives_the_same_bytes }
     )*};
 }
 codekem::with_schemes!(instantiate);

@@ -12,14 +12,20 @@ use crate::fixtures::{
 use crate::seeded::Noise;
 
 macro_rules! instantiate {
-    ($($family:ident $scheme:ident,)*) => {$(tests_of! { $family $scheme, reusable:
+    ($($family:ident $scheme:ident,)*) => { $(instantiate!($family: $scheme);)* };
+    // These have keys for one use.
+    (cake: $scheme:ident) => {};
+    (ouroboros: $scheme:ident) => {};
+    (qcmdpc_mceliece: $scheme:ident) => {};
+    (hybrids: QcMdpc) => {};
+    ($family:ident: $scheme:ident) => { tests_of! { $family $scheme:
         batches_of_any_length_agree_with_single_decapsulation
         single_decapsulation_is_the_same_in_any_buffers
         preparation_and_batches_are_the_same_in_any_buffers
         a_prepared_key_may_move
         wrong_sizes_are_refused
         prepared_keys_print_no_secret_and_cross_threads
-    })*};
+    }};
 }
 codekem::with_schemes!(instantiate);
 with_hybrids!(instantiate);

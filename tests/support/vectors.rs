@@ -1,7 +1,9 @@
 //! The vector files under `../shared/vectors`, which are not part of the repository.
 
 use std::collections::BTreeMap;
-use std::fs;
+use std::env;
+use std::fs::{self, File};
+use std::io::Write;
 use std::path::Path;
 
 use crate::bytes::from_hex;
@@ -27,15 +29,24 @@ impl Record {
     }
 }
 
-/// The records of a file, or `None` where there are no vectors at all. A file that alone is missing
-/// or empty is a failure.
-pub fn records(file: &str) -> Option<Vec<Record>> {
+/// The text of a file, or `None` where there are no vectors at all. A file that alone is missing is a
+/// failure. Its name joins the list at `$CODEKEM_VECTORS_READ`, by which CI sees that each was used.
+pub fn text(file: &str) -> Option<String> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/vectors");
     if !folder.exists() {
         eprintln!("skipped: there is no ../shared/vectors/{file}");
         return None;
     }
-    let text = fs::read_to_string(folder.join(file)).unwrap_or_else(|e| panic!("{file}: {e}"));
+    if let Some(list) = env::var_os("CODEKEM_VECTORS_READ") {
+        let mut list = File::options().create(true).append(true).open(list).unwrap();
+        list.write_all(format!("{file}\n").as_bytes()).unwrap();
+    }
+    Some(fs::read_to_string(folder.join(file)).unwrap_or_else(|e| panic!("{file}: {e}")))
+}
+
+/// The records of a file, which must not be empty.
+pub fn records(file: &str) -> Option<Vec<Record>> {
+    let text = text(file)?;
     let entry = |line: &str| {
         let (key, value) = line.split_once(" = ").unwrap_or_else(|| panic!("{file}: {line}"));
         (key.to_owned(), value.to_owned())

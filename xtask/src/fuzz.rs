@@ -6,7 +6,7 @@ use std::process::{Child, Command};
 use std::thread;
 use std::time::Duration;
 
-use crate::{Result, process};
+use crate::{Result, options, process};
 
 const DEFAULT_SECONDS: u64 = 300;
 
@@ -19,13 +19,8 @@ pub fn run(arguments: &[String]) -> Result {
         [flag, seconds, filters @ ..] if flag == "--seconds" => (seconds.parse()?, filters),
         filters => (DEFAULT_SECONDS, filters),
     };
-    let mut targets = process::file_stems("fuzz/fuzz_targets")?;
-    targets.retain(|target| {
-        filters.is_empty() || filters.iter().any(|filter| target.contains(filter))
-    });
-    if targets.is_empty() {
-        return Err("no target has that name: see fuzz/fuzz_targets".into());
-    }
+    let targets =
+        options::choose(process::file_stems("fuzz/fuzz_targets")?, String::clone, filters)?;
     let programs = build()?;
     process::in_parallel(&targets, |target| fuzz(&programs, target, Duration::from_secs(seconds)))
 }

@@ -7,7 +7,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use crate::{Result, process};
+use crate::{Result, options, process};
 
 const GUARDS: &str = include_str!("../guards.txt");
 
@@ -53,9 +53,10 @@ pub fn check_list() -> Result {
 }
 
 pub fn check(filters: &[String]) -> Result {
-    let (mut guards, copy) = (guards()?, process::target_folder().join("mutants"));
+    let (guards, copy) = (guards()?, process::target_folder().join("mutants"));
     check_list()?;
     write_copy(&guards, &copy)?;
+    let guards = options::choose(guards, |guard| guard.name.into(), filters)?;
     let build = [
         "test",
         "--quiet",
@@ -92,9 +93,6 @@ pub fn check(filters: &[String]) -> Result {
             .collect())
     };
 
-    guards.retain(|guard| {
-        filters.is_empty() || filters.iter().any(|filter| guard.name.contains(filter))
-    });
     let mut controls = Vec::from_iter(guards.iter().map(|guard| guard.tests));
     controls.sort();
     controls.dedup();

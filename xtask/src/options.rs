@@ -1,4 +1,4 @@
-//! The command line of the checks that run at several optimisation levels.
+//! The command line of the checks.
 
 use crate::Result;
 use crate::probe::LEVELS;
@@ -45,4 +45,29 @@ impl Options {
     pub fn uses(&self, tool: &str, is_quick: bool) -> bool {
         self.tool.as_ref().map_or(self.full || is_quick, |chosen| chosen == tool)
     }
+}
+
+/// The jobs whose names contain a filter, or all if there is none. Each filter must match a job.
+pub fn choose<J>(
+    jobs: impl IntoIterator<Item = J>,
+    name: impl Fn(&J) -> String,
+    filters: &[String],
+) -> Result<Vec<J>> {
+    let mut jobs = Vec::from_iter(jobs);
+    let names = Vec::from_iter(jobs.iter().map(&name));
+    if let Some(idle) =
+        filters.iter().find(|&filter| !names.iter().any(|name| name.contains(filter)))
+    {
+        return Err(format!("`{idle}` matches none of {}", names.join(", ")).into());
+    }
+    jobs.retain(|job| {
+        filters.is_empty() || filters.iter().any(|filter| name(job).contains(filter))
+    });
+    Ok(jobs)
+}
+
+/// Whether `flag` is among the arguments, and the others.
+pub fn take_flag(arguments: &[String], flag: &str) -> (bool, Vec<String>) {
+    let others = Vec::from_iter(arguments.iter().filter(|&word| word != flag).cloned());
+    (others.len() < arguments.len(), others)
 }

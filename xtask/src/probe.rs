@@ -5,7 +5,7 @@ use std::env::consts::EXE_SUFFIX;
 use std::path::PathBuf;
 use std::process::{Command, Output};
 
-use crate::{Result, process, toolchain};
+use crate::{Result, options, process, toolchain};
 
 /// With the first subject of each family, these run all the code: every field degree and variant, padded
 /// rows, and each way in which a hybrid holds its key.
@@ -52,7 +52,7 @@ impl Subject {
             "mcbits" | "mceliece" | "cfs" | "list" => {
                 kept.dedup_by_key(|name| name.split('-').next())
             }
-            "by-name" => kept.truncate(1),
+            "by-name" | "age" => kept.truncate(1),
             _ => {}
         }
         kept
@@ -118,13 +118,10 @@ impl Probe {
         filters: &[String],
         usual: impl Fn(&Subject) -> bool,
     ) -> Result<Vec<&Subject>> {
-        let chosen = |subject: &&Subject| match filters {
-            [] => usual(subject),
-            _ => filters.iter().any(|filter| subject.name.contains(filter)),
-        };
-        let subjects = Vec::from_iter(self.subjects.iter().filter(chosen));
+        let mut subjects = options::choose(&self.subjects, |it| it.name.clone(), filters)?;
+        subjects.retain(|subject| !filters.is_empty() || usual(subject));
         if subjects.is_empty() {
-            return Err("no scheme matches: `codekem list` gives the names".into());
+            return Err("the check has no scheme to run on".into());
         }
         Ok(subjects)
     }

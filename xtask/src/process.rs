@@ -82,9 +82,21 @@ pub fn file_stems(folder: &str) -> Result<Vec<String>> {
     Ok(names)
 }
 
-/// The whole workspace, so that what `cargo test` has built serves again.
+/// Fails if the filter matches no test. It names the whole workspace, so that what `cargo test` has built
+/// serves again.
 pub fn run_ignored_tests(suite: &str, filter: &str) -> Result {
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["test", "--workspace", "--test", suite, "--", "--ignored", "--nocapture", filter]);
-    run(cargo.current_dir(root()))
+    run_ignored_tests_with(suite, filter, &[])
+}
+
+pub fn run_ignored_tests_with(suite: &str, filter: &str, variables: &[(&str, PathBuf)]) -> Result {
+    let tests = |option: &str| {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(["test", "--workspace", "--test", suite, "--", "--ignored", option, filter]);
+        cargo.current_dir(root()).envs(variables.iter().cloned());
+        cargo
+    };
+    if !read(&mut tests("--list"))?.lines().any(|line| line.ends_with(": test")) {
+        return Err(format!("no ignored test of {suite} matches `{filter}`").into());
+    }
+    run(&mut tests("--nocapture"))
 }

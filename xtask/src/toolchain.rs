@@ -8,7 +8,7 @@ use std::{env, fs};
 use crate::{Result, process};
 
 /// Where a toolchain keeps the sources of `core` and `std`.
-const SOURCES: &str = "lib/rustlib/src/rust/library";
+pub const SOURCES: &str = "lib/rustlib/src/rust/library";
 
 /// Cargo, building for `target` in the package at `folder` of the repository, so that the package's
 /// own `.cargo/config.toml` applies. The output is in `target_folder()/<target>`.

@@ -1,77 +1,80 @@
 //! `age-plugin-codekem`, which lets age encrypt to hybrids of HQC. `docs/age.md` is its manual.
 #![forbid(unsafe_code)]
 
-mod format;
-mod plugin;
-
-use std::error::Error;
-use std::fs::File;
-use std::io::{Read, Write, stderr};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::Parser;
-use codekem::{Scheme, SysRng, Zeroizing};
+use age_plugin_codekem::{conversations, identity_file, keys};
+use clap::{Parser, ValueEnum};
+use codekem::{Scheme, SysRng};
+use codekem_files::{
+    Access, At, Failure, Files, Result, commit, exit_code, harden, parse_arguments,
+};
 
-const MAX_FILE_BYTES: usize = 1 << 20;
-
-/// Makes an identity for age, and prints it with its recipient
+/// Makes an identity for age, with its recipient in a comment
 #[derive(Parser)]
 #[command(name = "age-plugin-codekem", version)]
 struct Arguments {
     /// hqc-1-v5.1+x25519 or hqc-3-v5.1+x25519
-    #[arg(long, value_name = "NAME", default_value_t = format::DEFAULT_SCHEME)]
+    #[arg(long, value_name = "NAME", default_value_t = keys::DEFAULT_SCHEME)]
     scheme: Scheme,
-    /// Print instead the recipient of each identity in this file
+    /// Give instead the recipient of each identity in this file; - is standard input
     #[arg(short = 'y', value_name = "FILE", conflicts_with = "scheme")]
     identities: Option<PathBuf>,
+    /// Write to this file, which must not exist [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
     /// How age starts the plugin
-    #[arg(long, hide = true)]
-    age_plugin: Option<String>,
+    #[arg(long, hide = true, value_name = "STATE_MACHINE", exclusive = true)]
+    age_plugin: Option<StateMachine>,
 }
 
-fn run(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
-    if let Some(state_machine) = &arguments.age_plugin {
-        return Ok(age_plugin::run_state_machine(state_machine, plugin::Plugin::default())?);
-    }
-    if let Some(path) = &arguments.identities {
-        return Ok(print_recipients(path).map_err(|error| format!("{}: {error}", path.display()))?);
-    }
-    let header = format::header(arguments.scheme)?;
-    let (public, secret) = arguments.scheme.generate(&mut SysRng)?;
-    let mut output = std::io::stdout().lock();
-    writeln!(output, "# scheme: {}", arguments.scheme)?;
-    writeln!(output, "# recipient: {}", format::recipient(header, &public))?;
-    Ok(writeln!(output, "{}", *format::identity(header, &secret))?)
-}
-
-fn print_recipients(path: &Path) -> Result<(), Box<dyn Error>> {
-    let mut text = Zeroizing::new(String::with_capacity(MAX_FILE_BYTES + 1));
-    if File::open(path)?.take(MAX_FILE_BYTES as u64 + 1).read_to_string(&mut text)? > MAX_FILE_BYTES
-    {
-        return Err(format!("a file of identities has at most {MAX_FILE_BYTES} bytes").into());
-    }
-    let identities = Vec::from_iter(text.lines().filter_map(format::parse_identity));
-    if identities.is_empty() {
-        return Err("no line is an identity of this plugin".into());
-    }
-    for identity in identities {
-        let public = identity?.recover_public_key()?;
-        writeln!(
-            std::io::stdout(),
-            "{}",
-            format::recipient(format::header(public.scheme())?, &public)
-        )?;
-    }
-    Ok(())
+#[derive(Clone, Copy, ValueEnum)]
+enum StateMachine {
+    RecipientV1,
+    IdentityV1,
 }
 
 fn main() -> ExitCode {
-    match run(&Arguments::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            let _ = writeln!(stderr(), "error: {error}");
-            ExitCode::FAILURE
-        }
+    harden();
+    let Arguments { scheme, identities, output, age_plugin } = parse_arguments();
+    exit_code(match (age_plugin, identities) {
+        (Some(state_machine), _) => serve(state_machine),
+        (None, Some(identities)) => give_recipients(&identities, output.as_deref()),
+        (None, None) => make_identity(scheme, output.as_deref()),
+    })
+}
+
+fn serve(state_machine: StateMachine) -> Result {
+    let mut files = Files::default();
+    let (input, mut output) = (files.input(None)?, files.standard_output()?);
+    let outcome = match state_machine {
+        StateMachine::RecipientV1 => conversations::wrap_file_keys(&mut &input, &mut output),
+        StateMachine::IdentityV1 => conversations::unwrap_file_keys(&mut &input, &mut output),
+    };
+    outcome.map_err(|error| match error.kind() {
+        ErrorKind::BrokenPipe => Failure::ReaderLeft,
+        _ => error.into(),
+    })
+}
+
+fn make_identity(scheme: Scheme, path: Option<&Path>) -> Result {
+    keys::level(scheme).map_err(Failure::Message)?;
+    let mut output = Files::default().output(path, Access::Owner)?;
+    output.keep_others_out()?;
+    let (public, secret) = scheme.generate(&mut SysRng)?;
+    output.put(&identity_file::write(&public, &secret).map_err(Failure::Message)?)?;
+    commit([output])
+}
+
+fn give_recipients(identities: &Path, path: Option<&Path>) -> Result {
+    let mut files = Files::default();
+    let input = files.open(identities, "list of identities")?;
+    let mut output = files.output(path, Access::Shared)?;
+    let contents = input.read_start(identity_file::MAX_BYTES + 1)?;
+    for identity in identity_file::read(&contents).at(&input.name)? {
+        output.line(keys::recipient(&identity.recover_public_key()?).map_err(Failure::Message)?)?;
     }
+    commit([output])
 }

@@ -1,6 +1,6 @@
-//! The plugin under the real `age`, which `cargo xtask age` runs.
+//! The plugin under the real `age`, old and new. `cargo xtask age` runs this, and says where they are.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
@@ -9,6 +9,10 @@ use tempfile::TempDir;
 const PLUGIN: &str = env!("CARGO_BIN_EXE_age-plugin-codekem");
 const MESSAGE: &[u8] = b"attack at dawn\n";
 
+/// The variables that name each version's folder.
+const OLD: &str = "AGE_1_1";
+const NEW: &str = "AGE_1_3";
+
 /// Three identities with their recipients, and a message.
 struct Desk(TempDir);
 
@@ -16,12 +20,8 @@ impl Desk {
     fn new() -> Self {
         let desk = Self(tempfile::tempdir().unwrap());
         for (name, level) in [("ann", 1), ("bob", 3), ("eve", 3)] {
-            let made =
-                Command::new(PLUGIN).arg(format!("--scheme=hqc-{level}-v5.1+x25519")).output();
-            let identity = String::from_utf8(made.unwrap().stdout).unwrap();
-            let recipient = identity.lines().find_map(|line| line.strip_prefix("# recipient: "));
-            desk.write(&format!("{name}.pub"), recipient.unwrap().as_bytes());
-            desk.write(name, identity.as_bytes());
+            desk.run(PLUGIN, &format!("--scheme hqc-{level}-v5.1+x25519 -o {name}")).unwrap();
+            desk.run(PLUGIN, &format!("-y {name} -o {name}.pub")).unwrap();
         }
         desk.write("message", MESSAGE);
         desk
@@ -32,46 +32,86 @@ impl Desk {
     }
 
     /// Its output, or else its complaint.
-    fn age(&self, line: &str) -> Result<Vec<u8>, String> {
-        let (folder, rest) = (Path::new(PLUGIN).parent().unwrap(), env::var_os("PATH").unwrap());
-        let path = env::join_paths([folder.into()].into_iter().chain(env::split_paths(&rest)));
-        let mut age = Command::new("age");
-        age.args(line.split(' ')).env("PATH", path.unwrap()).current_dir(&self.0);
-        let output = age.output().expect("age is installed");
+    fn run(&self, program: impl AsRef<Path>, line: &str) -> Result<Vec<u8>, String> {
+        let mut command = Command::new(program.as_ref());
+        command.args(line.split(' ')).env("PATH", Path::new(PLUGIN).parent().unwrap());
+        let output = command.current_dir(&self.0).output().unwrap();
         if output.status.success() {
             return Ok(output.stdout);
         }
         assert!(output.stdout.is_empty(), "{line}");
         Err(String::from_utf8(output.stderr).unwrap())
     }
+
+    fn age(&self, version: &str, line: &str) -> Result<Vec<u8>, String> {
+        self.run(folder(version).join("age"), line)
+    }
+
+    fn add_native_pair(&self, name: &str, flags: &str) {
+        let keygen = folder(NEW).join("age-keygen");
+        self.run(&keygen, format!("{flags} -o {name}").trim()).unwrap();
+        self.run(&keygen, &format!("-y -o {name}.pub {name}")).unwrap();
+    }
 }
 
-#[test]
-fn an_identity_gives_its_recipient() {
-    let desk = Desk::new();
-    let recipients =
-        |file: &str| Command::new(PLUGIN).args(["-y", file]).current_dir(&desk.0).output().unwrap();
-    assert_eq!(
-        recipients("bob").stdout.trim_ascii_end(),
-        fs::read(desk.0.path().join("bob.pub")).unwrap()
-    );
-    assert_eq!(recipients("message").status.code(), Some(1));
+fn folder(version: &str) -> PathBuf {
+    env::var_os(version).expect("`cargo xtask age` sets it").into()
 }
 
 #[test]
 #[ignore = "needs age"]
 fn each_recipient_decrypts_and_nobody_else() {
     let desk = Desk::new();
-    for line in ["-R ann.pub -R bob.pub message", "-a -e -i ann -i bob message"] {
-        desk.write("sealed", &desk.age(line).unwrap());
-        for identities in ["ann", "bob", "eve -i bob"] {
-            assert_eq!(desk.age(&format!("-d -i {identities} sealed")).unwrap(), MESSAGE);
+    for (sender, receiver) in [(OLD, OLD), (OLD, NEW), (NEW, OLD), (NEW, NEW)] {
+        for line in ["-R ann.pub -R bob.pub message", "-a -e -i ann -i bob message"] {
+            desk.write("sealed", &desk.age(sender, line).unwrap());
+            let open = |identities| desk.age(receiver, &format!("-d -i {identities} sealed"));
+            for identities in ["ann", "bob", "eve -i bob"] {
+                assert_eq!(open(identities).unwrap(), MESSAGE);
+            }
+            let complaint = open("eve").unwrap_err();
+            assert!(
+                complaint.contains("no identity matched") || complaint.contains("did not match"),
+                "{complaint}"
+            );
         }
-        let complaint = desk.age("-d -i eve sealed").unwrap_err();
-        assert!(
-            complaint.contains("no identity matched") || complaint.contains("did not match"),
-            "{complaint}"
-        );
+    }
+}
+
+#[test]
+#[ignore = "needs age"]
+fn the_samples_open() {
+    let desk = Desk::new();
+    for (version, level) in [(OLD, 1), (OLD, 3), (NEW, 1), (NEW, 3)] {
+        for kind in ["identity", "age"] {
+            desk.write(kind, &fs::read(format!("../../tests/samples/age-{level}.{kind}")).unwrap());
+        }
+        assert_eq!(desk.age(version, "-d -i identity age").unwrap(), MESSAGE);
+    }
+}
+
+#[test]
+#[ignore = "needs age"]
+fn new_age_refuses_a_mix_with_x25519_and_still_opens_an_old_one() {
+    let desk = Desk::new();
+    desk.add_native_pair("classical", "");
+    for ours in ["-R bob.pub", "-e -i bob"] {
+        let line = format!("{ours} -R classical.pub message");
+        let complaint = desk.age(NEW, &line).unwrap_err();
+        assert!(complaint.contains("incompatible recipients"), "{complaint}");
+        desk.write("sealed", &desk.age(OLD, &line).unwrap());
+        assert_eq!(desk.age(NEW, "-d -i bob sealed").unwrap(), MESSAGE);
+    }
+}
+
+#[test]
+#[ignore = "needs age"]
+fn new_age_takes_a_mix_with_its_own_post_quantum_recipients() {
+    let desk = Desk::new();
+    desk.add_native_pair("lattice", "-pq");
+    desk.write("sealed", &desk.age(NEW, "-R bob.pub -R lattice.pub message").unwrap());
+    for (version, identity) in [(NEW, "lattice"), (NEW, "bob"), (OLD, "bob")] {
+        assert_eq!(desk.age(version, &format!("-d -i {identity} sealed")).unwrap(), MESSAGE);
     }
 }
 
@@ -79,18 +119,25 @@ fn each_recipient_decrypts_and_nobody_else() {
 #[ignore = "needs age"]
 fn a_damaged_header_gives_no_plaintext() {
     let desk = Desk::new();
-    let sealed = desk.age("-R bob.pub message").unwrap();
-    let position =
-        |text: &[u8]| sealed.windows(text.len()).position(|window| window == text).unwrap();
-    let (tag, body, mac) =
-        (position(b"codekem-v1"), position(b"x25519\n") + 7, position(b"\n--- "));
-    for at in [tag, tag + 15, body, body + 6000, mac - 60, mac - 5, mac + 6] {
-        let mut damaged = sealed.clone();
-        damaged[at] = if sealed[at] == b'A' { b'B' } else { b'A' };
-        desk.write("damaged", &damaged);
-        assert!(desk.age("-d -i bob damaged").is_err(), "at {at}");
+    for version in [OLD, NEW] {
+        let sealed = desk.age(version, "-R bob.pub message").unwrap();
+        let open = |damaged: &[u8]| {
+            desk.write("damaged", damaged);
+            desk.age(version, "-d -i bob damaged")
+        };
+        let position =
+            |text: &[u8]| sealed.windows(text.len()).position(|window| window == text).unwrap();
+        let (tag, body, mac) =
+            (position(b"codekem-v1"), position(b"x25519\n") + 7, position(b"\n--- "));
+        for at in [tag, tag + 15, body, body + 6000, mac - 60, mac - 5, mac + 6] {
+            let mut damaged = sealed.clone();
+            damaged[at] = if sealed[at] == b'A' { b'B' } else { b'A' };
+            assert!(open(&damaged).is_err(), "at {at}");
+        }
+        let short = [&sealed[..body], &sealed[body + 65..]].concat();
+        let added = [&sealed[..mac], b"\n-> codekem-v1\n", &sealed[mac..]].concat();
+        for complaint in [short, added].map(|damaged| open(&damaged).unwrap_err()) {
+            assert!(complaint.contains("a malformed codekem-v1 stanza"), "{complaint}");
+        }
     }
-    desk.write("short", &[&sealed[..body], &sealed[body + 65..]].concat());
-    let complaint = desk.age("-d -i bob short").unwrap_err();
-    assert!(complaint.contains("a damaged stanza"), "{complaint}");
 }

@@ -25,7 +25,7 @@ fn plugin(line: &str, input: &str) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
-/// Enough answers for the plugin's result, and for the random commands that it adds.
+/// More answers than the plugin needs.
 fn approvals() -> String {
     "-> ok\n\n".repeat(16)
 }

@@ -1,9 +1,7 @@
 //! A key of either kind, as `inspect` and `convert` take it.
 
 use codekem::{AnyPublicKey, AnySecretKey, Error, Item, KeyFileError, Scheme};
-
-use crate::failure::Result;
-use crate::keys;
+use codekem_files::Result;
 
 pub enum Key {
     Public(AnyPublicKey),
@@ -22,7 +20,7 @@ impl Key {
                 || scheme.length_hint(Item::SecretKey, secret, contents.len()).is_some()
         };
         let as_secret = || AnySecretKey::from_key_file(contents, scheme).map(Self::Secret);
-        match keys::parse_public(contents, scheme) {
+        match AnyPublicKey::from_key_file(contents, scheme) {
             Err(KeyFileError::WrongKind { .. }) => as_secret(),
             Err(KeyFileError::Key(Error::Length { .. })) if scheme.is_some_and(is_like_secret) => {
                 as_secret()

@@ -25,7 +25,7 @@ pub enum Command {
     Convert(Convert),
     /// Write a ciphertext for a public key, and print the secret that it conveys
     Encapsulate(Encapsulate),
-    /// Print the secret that a ciphertext conveys
+    /// Print the secret that a ciphertext conveys, and erase a key that is for one use
     Decapsulate(Decapsulate),
     /// Encrypt a file or a pipe of any size
     Encrypt(Encrypt),
@@ -66,15 +66,26 @@ pub struct Keygen {
     /// Derive the keys from these secret random bytes (`list --json` gives the length)
     #[arg(long, value_name = "FILE")]
     pub seed_file: Option<PathBuf>,
+    /// How the seed file holds its bytes, which a file of text must say
+    #[arg(long, value_name = "FORMAT", requires = "seed_file")]
+    pub seed_format: Option<SeedFormat>,
     /// Where to write the public key
     #[arg(long, value_name = "FILE")]
     pub public: PathBuf,
     /// Where to write the secret key
     #[arg(long, value_name = "FILE")]
     pub secret: PathBuf,
-    /// Replace files that exist
+    /// Replace files that exist, even a secret key, which is then lost for good
     #[arg(long)]
     pub force: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum SeedFormat {
+    /// The file's own bytes
+    Bytes,
+    /// Two hexadecimal digits for each byte
+    Hex,
 }
 
 #[derive(Args)]

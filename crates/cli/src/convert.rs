@@ -1,11 +1,10 @@
 //! `codekem convert`.
 
 use codekem::pkcs8::{EncodePrivateKey, EncodePublicKey, LineEnding};
+use codekem_files::{Access, At, Failure, Files, Result, commit};
 
 use crate::any_key::Key;
 use crate::arguments::{Convert, Form};
-use crate::failure::{At, Failure, Result};
-use crate::files::{Access, Files, commit, named};
 use crate::keys;
 
 pub fn run(arguments: &Convert) -> Result {
@@ -19,7 +18,10 @@ pub fn run(arguments: &Convert) -> Result {
     }
     let key = if arguments.public_only { Key::Public(key.into_public()?) } else { key };
     let access = if key.is_secret() { Access::Owner } else { Access::Shared };
-    let mut output = files.output(named(Some(&arguments.output)), access)?;
+    let mut output = files.output(Some(&arguments.output), access)?;
+    if key.is_secret() {
+        output.keep_others_out()?;
+    }
     match (key, to) {
         (Key::Public(key), Form::Codekem) => output.put(key.to_key_file().as_bytes()),
         (Key::Public(key), Form::Pem) => {

@@ -1,27 +1,30 @@
 //! `codekem encrypt` and `codekem decrypt`.
 
-use std::io::{IsTerminal, Read};
+use std::io::{self, Read};
 
-use codekem::{StreamError, SysRng};
+use codekem::{Error, Scheme, StreamError, SysRng, Zeroizing};
+use codekem_files::{Access, Failure, Files, Input, Output, Result, commit};
 use indicatif::ProgressBar;
 
 use crate::arguments::{Data, Decrypt, Encrypt};
-use crate::failure::{Failure, Result};
-use crate::files::{Access, Files, Input, Output, commit, named};
-use crate::reuse;
+use crate::likeness::{self, SAMPLE_BYTES};
+use crate::{progress, reuse};
 
 pub fn encrypt(arguments: &Encrypt) -> Result {
     let mut files = Files::new(arguments.data.force);
     let public = arguments.key.read(&mut files)?;
     reuse::check_for_encryption(public.scheme())?;
     let (input, output) = open(&arguments.data, &mut files, Access::Shared)?;
-    if arguments.data.output.is_none() && output.file.is_terminal() {
-        return Err(Failure::at(
-            "standard output",
-            "encrypted data would garble the terminal; redirect it, or name a file with -o",
-        ));
+    if output.is_terminal() {
+        let cause = "encrypted data would garble the terminal; redirect it, or name a file with -o";
+        return Err(output.failure(io::Error::other(cause)));
     }
-    transfer(input, output, |input, output| public.encrypt(&mut SysRng, input, &output.file))
+    transfer(&input, output, |reader, output| {
+        match public.encrypt(&mut SysRng, reader, &mut *output) {
+            Err(StreamError::Refused(error)) => Err(arguments.key.refusal(error)),
+            outcome => outcome.map(drop).map_err(|error| failure(error, &input, output)),
+        }
+    })
 }
 
 pub fn decrypt(arguments: &Decrypt) -> Result {
@@ -29,26 +32,77 @@ pub fn decrypt(arguments: &Decrypt) -> Result {
     let secret = arguments.key.read(&mut files)?;
     reuse::check_for_encryption(secret.scheme())?;
     let (input, output) = open(&arguments.data, &mut files, Access::Owner)?;
-    transfer(input, output, |input, output| secret.decrypt(input, &output.file))
+    transfer(&input, output, |reader, output| {
+        let mut reader =
+            Sampling { reader, sample: Zeroizing::new(Vec::with_capacity(SAMPLE_BYTES)) };
+        match secret.decrypt(&mut reader, &mut *output) {
+            Err(StreamError::Refused(error)) => {
+                if !input.is_terminal() {
+                    reader.complete_sample();
+                }
+                Err(Failure::at(&input.name, explain(error, &reader.sample, secret.scheme())))
+            }
+            outcome => outcome.map(drop).map_err(|error| failure(error, &input, output)),
+        }
+    })
+}
+
+/// Keeps the start of what it reads, which may be a secret key given by mistake.
+struct Sampling<'a> {
+    reader: &'a mut dyn Read,
+    sample: Zeroizing<Vec<u8>>,
+}
+
+impl Sampling<'_> {
+    /// If this fails, the explanation makes do with what there is.
+    fn complete_sample(&mut self) {
+        let mut rest = Zeroizing::new(vec![0; SAMPLE_BYTES - self.sample.len()]);
+        let _ = self.read_exact(&mut rest);
+    }
+}
+
+impl Read for Sampling<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.reader.read(buffer)?;
+        let wanted = count.min(SAMPLE_BYTES - self.sample.len());
+        self.sample.extend_from_slice(&buffer[..wanted]);
+        Ok(count)
+    }
+}
+
+/// Why data that begins with `sample` did not open.
+fn explain(error: Error, sample: &[u8], scheme: Scheme) -> String {
+    let has_no_header = error == Error::NotAStream;
+    let likely = has_no_header.then(|| likeness::other_kind(sample)).flatten();
+    match likely.as_deref().or_else(|| likeness::mangling(sample)) {
+        Some(cause) => format!("{error}; {cause}"),
+        None if has_no_header && sample.len() == scheme.ciphertext_bytes() => {
+            format!("{error}; if it is a bare ciphertext, open it with `codekem decapsulate`")
+        }
+        None => error.to_string(),
+    }
 }
 
 fn open(data: &Data, files: &mut Files, access: Access) -> Result<(Input, Output)> {
-    let input = files.input(named(data.input.as_ref()))?;
-    Ok((input, files.output(named(data.output.as_ref()), access)?))
+    let input = files.input(data.input.as_deref())?;
+    Ok((input, files.output(data.output.as_deref(), access)?))
 }
 
 fn transfer(
-    input: Input,
-    output: Output,
-    cipher: impl FnOnce(&mut dyn Read, &Output) -> std::result::Result<u64, StreamError>,
+    input: &Input,
+    mut output: Output,
+    cipher: impl FnOnce(&mut dyn Read, &mut Output) -> Result,
 ) -> Result {
-    let bar = if output.file.is_terminal() { ProgressBar::hidden() } else { input.progress_bar() };
-    let outcome = match cipher(&mut bar.wrap_read(&input), &output) {
-        Ok(_) => commit([output]),
-        Err(StreamError::Read(error)) => Err(Failure::at(&input.name, error)),
-        Err(StreamError::Write(error)) => Err(output.failure(error)),
-        Err(error) => Err(Failure::at(&input.name, error)),
-    };
+    let bar = if output.is_terminal() { ProgressBar::hidden() } else { progress::bar(input) };
+    let outcome = cipher(&mut bar.wrap_read(input), &mut output).and_then(|()| commit([output]));
     bar.finish_and_clear();
     outcome
+}
+
+fn failure(error: StreamError, input: &Input, output: &Output) -> Failure {
+    match error {
+        StreamError::Read(error) => Failure::at(&input.name, error),
+        StreamError::Write(error) => output.failure(error),
+        error => Failure::at(&input.name, error),
+    }
 }

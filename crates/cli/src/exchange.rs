@@ -1,19 +1,21 @@
 //! `codekem encapsulate` and `codekem decapsulate`.
 
-use codekem::{Item, SharedSecret, SysRng, Zeroizing};
+use std::path::Path;
+
+use codekem::{AnySecretKey, Item, Reuse, SharedSecret, SysRng, Zeroizing};
+use codekem_files::{Access, At, Files, Output, Result, commit, input_name};
 
 use crate::arguments::{Decapsulate, Encapsulate};
-use crate::failure::{At, Result};
-use crate::files::{Access, Files, Output, commit};
-use crate::reuse;
+use crate::{bare, one_time, reuse};
 
 pub fn encapsulate(arguments: &Encapsulate) -> Result {
     let mut files = Files::new(arguments.force);
     let public = arguments.key.read(&mut files)?;
-    let mut output = files.standard_output()?;
+    let mut output = files.create(Path::new("-"), "shared secret", Access::Owner)?;
     let mut ciphertext_file = files.create(&arguments.ciphertext, "ciphertext", Access::Shared)?;
 
-    let (ciphertext, secret) = public.encapsulate(&mut SysRng)?;
+    let (ciphertext, secret) =
+        public.encapsulate(&mut SysRng).map_err(|error| arguments.key.refusal(error))?;
     ciphertext_file.put(&ciphertext)?;
     // A ciphertext whose secret reached nobody is of no use, so it appears last.
     print_secret(&secret, &mut output)?;
@@ -22,13 +24,19 @@ pub fn encapsulate(arguments: &Encapsulate) -> Result {
 
 pub fn decapsulate(arguments: &Decapsulate) -> Result {
     let mut files = Files::default();
-    let secret = arguments.key.read(&mut files)?;
+    let key_path = &arguments.key.secret;
+    let secret = arguments.key.read(&mut files).map_err(|it| one_time::spent_or(it, key_path))?;
     let (scheme, path) = (secret.scheme(), &arguments.ciphertext);
     let length = scheme.ciphertext_bytes();
-    let ciphertext = files.read_exactly(path, ("ciphertext", Item::Ciphertext), scheme, length)?;
-    let mut output = files.standard_output()?;
-    let shared = secret.decapsulate_once(&ciphertext).at(path.display())?;
-    reuse::warn(scheme, "this one has now been used, so delete its file");
+    let ciphertext =
+        bare::read(&mut files, path, ("ciphertext", Item::Ciphertext), scheme, length)?;
+    let mut output = files.create(Path::new("-"), "shared secret", Access::Owner)?;
+    let open = |key: AnySecretKey| key.decapsulate_once(&ciphertext).at(input_name(path));
+    let shared = match scheme.reuse() {
+        Reuse::Never => one_time::spend(key_path, scheme, open)?,
+        _ => open(secret)?,
+    };
+    reuse::warn_if_discouraged(scheme);
     print_secret(&shared, &mut output)
 }
 

@@ -2,12 +2,11 @@
 
 use codekem::cfs::{self, Cfs, Cfs20_8, KeyFile, SigningKey, VerifyingKey};
 use codekem::{KeyFileError, Status};
+use codekem_files::{Files, Result};
 use sha2::{Digest, Sha256};
 
 use crate::any_key::Key;
 use crate::arguments::Inspect;
-use crate::failure::Result;
-use crate::files::Files;
 use crate::keys;
 
 pub fn run(Inspect { json, file }: &Inspect) -> Result {

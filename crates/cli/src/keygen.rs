@@ -1,22 +1,23 @@
 //! `codekem keygen`.
 
 use codekem::cfs::{Cfs, Cfs20_8 as C, KeyFile, Progress, WHY_STUDY_ONLY};
-use codekem::{Item, Scheme, Scratch, Status, SysRng};
+use codekem::{Reuse, Scheme, Scratch, Status, SysRng};
+use codekem_files::{Access, Files, Output, Result, commit, note};
 
 use crate::arguments::Keygen;
-use crate::failure::{Result, note};
-use crate::files::{Access, Files, Output, commit};
 use crate::name::Name;
-use crate::reuse;
+use crate::{reuse, seed};
 
 pub fn run(arguments: &Keygen) -> Result {
     let (mut files, name) = (Files::new(arguments.force), arguments.scheme);
-    let read_seed = |path| files.read_exactly(path, ("seed", Item::Seed), name, name.seed_bytes());
+    let read_seed = |path| seed::read(&mut files, path, arguments.seed_format, name);
     let seed = arguments.seed_file.as_deref().map(read_seed).transpose()?;
     let seed = seed.as_ref().map(|seed| &seed[..]);
+    files.spare_secret_key(&arguments.secret, true)?;
+    files.spare_secret_key(&arguments.public, false)?;
     let outputs = Outputs {
-        public: files.create(&arguments.public, "public key", Access::Shared)?,
         secret: files.create(&arguments.secret, "secret key", Access::Owner)?,
+        public: files.create(&arguments.public, "public key", Access::Shared)?,
     };
     match name {
         Name::Kem(scheme) => kem(scheme, seed, arguments.raw, outputs),
@@ -31,9 +32,10 @@ struct Outputs {
 
 impl Outputs {
     fn write(mut self, public: &[u8], secret: &[u8]) -> Result {
-        self.public.put(public)?;
+        // Neither a failure nor a kill between the two may leave a public key without its secret one.
+        self.secret.keep_others_out()?;
         self.secret.put(secret)?;
-        // A kill between the two must not leave a public key whose secret one is missing.
+        self.public.put(public)?;
         commit([self.secret, self.public])
     }
 }
@@ -50,8 +52,13 @@ fn kem(scheme: Scheme, seed: Option<&[u8]>, raw: bool, outputs: Outputs) -> Resu
     }
     let pairing =
         if scheme.is_hybrid() { "; its pairing with X25519 is codekem's own" } else { "" };
-    note(format_args!("{scheme} is {}: {}{pairing}", scheme.status(), reason(scheme.status())));
-    reuse::warn(scheme, "decapsulate one ciphertext, and then delete the secret key");
+    let once = match scheme.reuse() {
+        Reuse::Never => "; `decapsulate` will use the secret key once, and erase it",
+        _ => "",
+    };
+    let status = scheme.status();
+    note(format_args!("{scheme} is {status}: {}{pairing}{once}", reason(status)));
+    reuse::warn_if_discouraged(scheme);
     Ok(())
 }
 

@@ -2,17 +2,27 @@
 
 use std::path::Path;
 
-use codekem::{AnyPublicKey, AnySecretKey, KeyFileError, MAX_KEY_FILE_BYTES, Scheme};
+use codekem::{AnyPublicKey, AnySecretKey, Error, KeyFileError, MAX_KEY_FILE_BYTES, Scheme};
+use codekem_files::{Failure, Files, Result, input_name};
 
 use crate::arguments::{PublicKeyFile, SecretKeyFile};
-use crate::failure::{Failure, Result, note};
-use crate::files::Files;
+use crate::likeness;
 
 type Parse<T> = fn(&[u8], Option<Scheme>) -> std::result::Result<T, KeyFileError>;
 
 impl PublicKeyFile {
     pub fn read(&self, files: &mut Files) -> Result<AnyPublicKey> {
-        read(files, &self.public, "public key", self.scheme, parse_public)
+        read(files, &self.public, "public key", self.scheme, AnyPublicKey::from_key_file)
+    }
+
+    /// The failure for an error of the key that [`Self::read`] gave.
+    pub fn refusal(&self, error: Error) -> Failure {
+        match error {
+            Error::WeakScheme { name, .. } => {
+                Failure::at(input_name(&self.public), format_args!("{error} (--scheme {name})"))
+            }
+            error => error.into(),
+        }
     }
 }
 
@@ -20,28 +30,6 @@ impl SecretKeyFile {
     pub fn read(&self, files: &mut Files) -> Result<AnySecretKey> {
         read(files, &self.secret, "secret key", self.scheme, AnySecretKey::from_key_file)
     }
-}
-
-/// Parses a public key, and warns if the version of HQC had to be assumed.
-pub fn parse_public(
-    contents: &[u8],
-    scheme: Option<Scheme>,
-) -> std::result::Result<AnyPublicKey, KeyFileError> {
-    let key = AnyPublicKey::from_key_file(contents, scheme)?;
-    let name = key.scheme().name();
-    if scheme.is_none() && name.starts_with("hqc") && !mentions(contents, name) {
-        note(format_args!(
-            "warning: SPKI does not name the version of HQC, and any but v5.1 gives wrong secrets; if \
-             the key is from Bouncy Castle 1.87 or from codekem, say so with --scheme {name}"
-        ));
-    }
-    Ok(key)
-}
-
-/// Whether a file names a scheme in its text, as codekem's own form does and SPKI does not.
-fn mentions(contents: &[u8], name: &str) -> bool {
-    // Without its zeros, UTF-16 is ASCII.
-    String::from_utf8_lossy(contents).replace('\0', "").to_lowercase().contains(name)
 }
 
 pub fn read<T>(
@@ -62,13 +50,32 @@ pub fn explain(
     scheme: Option<Scheme>,
     contents: &[u8],
 ) -> Failure {
+    let is_no_key = matches!(
+        error,
+        KeyFileError::NotAKeyFile | KeyFileError::OtherFormat | KeyFileError::TooLarge
+    );
+    if let Some(kind) = is_no_key.then(|| likeness::other_kind(contents)).flatten() {
+        return Failure::at(input_name(path), format_args!("not a {role} for codekem: {kind}"));
+    }
+    let likely = match error {
+        KeyFileError::Key(Error::Length { item, expected, actual, hint: None, .. }) => {
+            likeness::wrong_length(contents, item, expected, actual)
+        }
+        _ => likeness::mangling(contents).map(String::from),
+    };
+    let likely = likely.map_or(String::new(), |cause| format!("; {cause}"));
     let cause = match (&error, scheme) {
         _ if contents.is_empty() => format!("the file is empty, but should hold the {role}"),
         (KeyFileError::NotAKeyFile, _) => {
-            format!("{error}; if it is a bare key, name its scheme with --scheme")
+            format!("{error}{likely}; if it is a bare key, name its scheme with --scheme")
         }
-        (KeyFileError::Key(_), Some(scheme)) => format!("not a {role} for {scheme}: {error}"),
-        _ => error.to_string(),
+        (KeyFileError::AmbiguousVersion { candidate, .. }, _) => {
+            format!("{error} (--scheme {candidate})")
+        }
+        (KeyFileError::Key(_), Some(scheme)) => {
+            format!("not a {role} for {scheme}: {error}{likely}")
+        }
+        _ => format!("{error}{likely}"),
     };
-    Failure::at(path.display(), cause)
+    Failure::at(input_name(path), cause)
 }

@@ -2,10 +2,9 @@
 
 use codekem::cfs::{Cfs, Cfs20_8 as C, WHY_STUDY_ONLY};
 use codekem::{Reuse, Scheme, SharedSecret};
+use codekem_files::{Files, Result};
 
 use crate::arguments::List;
-use crate::failure::Result;
-use crate::files::Files;
 
 /// A key may sign any number of messages.
 const CFS_REUSE: Reuse = Reuse::Safe;

@@ -3,31 +3,34 @@
 
 mod any_key;
 mod arguments;
+mod bare;
 mod convert;
 mod dfr;
 mod encryption;
 mod exchange;
-mod failure;
-mod files;
 mod inspect;
 mod keygen;
 mod keys;
+mod likeness;
 mod list;
 mod manual;
 mod name;
+mod one_time;
+mod progress;
 mod reuse;
+mod seed;
 mod signing;
 mod speed;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use codekem_files::{exit_code, harden, parse_arguments};
 
 use arguments::Command;
-use failure::{Failure, note};
 
 fn main() -> ExitCode {
-    let outcome = match Command::parse() {
+    harden();
+    exit_code(match parse_arguments() {
         Command::List(arguments) => list::run(&arguments),
         Command::Keygen(arguments) => keygen::run(&arguments),
         Command::Inspect(arguments) => inspect::run(&arguments),
@@ -42,11 +45,5 @@ fn main() -> ExitCode {
         Command::Dfr(arguments) => dfr::run(&arguments),
         Command::Completions { shell } => manual::completions(shell),
         Command::Manual => manual::manual(),
-    };
-    match outcome {
-        Ok(()) => return ExitCode::SUCCESS,
-        Err(Failure::Message(message)) => note(format_args!("error: {message}")),
-        Err(Failure::ReaderLeft) => {}
-    }
-    ExitCode::FAILURE
+    })
 }

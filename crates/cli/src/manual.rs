@@ -5,10 +5,9 @@ use std::io::{self, Write};
 use clap::{Arg, CommandFactory};
 use clap_complete::Shell;
 use clap_mangen::Man;
+use codekem_files::{At, Files, Result};
 
 use crate::arguments::Command;
-use crate::failure::{At, Result};
-use crate::files::Files;
 use crate::name::Name;
 
 pub fn completions(shell: Shell) -> Result {

@@ -1,17 +1,16 @@
-//! What the program says about keys that should be used only once. A file cannot enforce that.
+//! What the program says about keys that should be used only once.
 
 use codekem::{Error, Reuse, Scheme};
+use codekem_files::{Failure, Result, note};
 
-use crate::failure::{Failure, Result, note};
-
-/// Warns unless reuse is safe, and ends with what to do about it.
-pub fn warn(scheme: Scheme, advice: &str) {
-    let risk = match scheme.reuse() {
-        Reuse::Safe => return,
-        Reuse::Discouraged => "are best used once, as the scheme's designers advise",
-        _ => "must never be used twice, since reuse can reveal them",
-    };
-    note(format_args!("warning: {scheme} keys {risk}; {advice}"));
+/// Such a key is not spent, since stored files may be encrypted to it.
+pub fn warn_if_discouraged(scheme: Scheme) {
+    if scheme.reuse() == Reuse::Discouraged {
+        note(format_args!(
+            "warning: {scheme} keys are best used once, as the scheme's designers advise; make a \
+             new pair for each exchange"
+        ));
+    }
 }
 
 /// A key that data is encrypted to is kept, and opens whatever it is sent.

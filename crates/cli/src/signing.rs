@@ -7,19 +7,19 @@ use codekem::cfs::{
     Cfs, Cfs20_8, KeyFile, MAX_KEY_FILE_BYTES, Message, Signature, SigningKey, VerifyingKey,
 };
 use codekem::{Item, KeyFileError};
+use codekem_files::{Access, At, Failure, Files, Input, Result, commit, input_name, note};
 
 use crate::arguments::{Sign, Verify};
-use crate::failure::{At, Failure, Result, note};
-use crate::files::{Access, Files, Input, commit, named};
 use crate::name::Name;
+use crate::{bare, keys, likeness, progress};
 
 pub fn sign(arguments: &Sign) -> Result {
     let mut files = Files::new(arguments.force);
     let secret: SigningKey<Cfs20_8> =
         read_key(&mut files, &arguments.secret, "secret key", Cfs20_8::SECRET_KEY_BYTES)?;
-    let input = files.input(named(arguments.input.as_ref()))?;
+    let input = files.input(arguments.input.as_deref())?;
     let mut output = files.create(&arguments.signature, "signature", Access::Shared)?;
-    let signature = secret.sign_message(hash(&input)?).at(arguments.secret.display())?;
+    let signature = secret.sign_message(hash(&input)?).at(input_name(&arguments.secret))?;
     output.put(signature.as_bytes())?;
     commit([output])
 }
@@ -27,12 +27,12 @@ pub fn sign(arguments: &Sign) -> Result {
 pub fn verify(arguments: &Verify) -> Result {
     let (mut files, path) = (Files::default(), &arguments.signature);
     let role = ("signature", Item::Signature);
-    let bytes = files.read_exactly(path, role, Name::Cfs, Cfs20_8::SIGNATURE_BYTES)?;
-    let signature = Signature::from_bytes(&bytes).at(path.display())?;
+    let bytes = bare::read(&mut files, path, role, Name::Cfs, Cfs20_8::SIGNATURE_BYTES)?;
+    let signature = Signature::from_bytes(&bytes).at(input_name(path))?;
     let public: VerifyingKey<Cfs20_8> =
         read_key(&mut files, &arguments.public, "public key", Cfs20_8::PUBLIC_KEY_BYTES)?;
-    let input = files.input(named(arguments.input.as_ref()))?;
-    public.verify_message(hash(&input)?, &signature).at(path.display())?;
+    let input = files.input(arguments.input.as_deref())?;
+    public.verify_message(hash(&input)?, &signature).at(input_name(path))?;
     note(format_args!("the signature is valid; {} is {}", Name::Cfs, Cfs20_8::STATUS));
     Ok(())
 }
@@ -44,22 +44,22 @@ fn read_key<K: KeyFile>(
     bare_bytes: usize,
 ) -> Result<K> {
     let contents = files.read_start(path, role, MAX_KEY_FILE_BYTES + 1)?;
-    K::from_key_file(&contents).map_err(|error| {
-        let cause = match error {
-            _ if contents.is_empty() => format!("the file is empty, but should hold the {role}"),
-            KeyFileError::NotAKeyFile => format!(
-                "{error}; a bare {role} for {} has {bare_bytes} bytes, but this has {}",
-                Name::Cfs,
-                contents.len()
-            ),
-            _ => error.to_string(),
-        };
-        Failure::at(path.display(), cause)
+    K::from_key_file(&contents).map_err(|error| match error {
+        KeyFileError::NotAKeyFile if !contents.is_empty() => {
+            let (name, actual) = (Name::Cfs, contents.len());
+            let cause = likeness::other_kind(&contents)
+                .or_else(|| likeness::mangling(&contents).map(String::from))
+                .unwrap_or(format!(
+                    "a bare {role} for {name} has {bare_bytes} bytes, but this has {actual}"
+                ));
+            Failure::at(input_name(path), format_args!("{error}; {cause}"))
+        }
+        error => keys::explain(error, path, role, None, &contents),
     })
 }
 
 fn hash(input: &Input) -> Result<Message<Cfs20_8>> {
-    let bar = input.progress_bar();
+    let bar = progress::bar(input);
     let outcome = hash_all(bar.wrap_read(input));
     bar.finish_and_clear();
     outcome.at(&input.name)

@@ -1,12 +1,12 @@
 //! The choice of a word type at run time.
 
 use crate::Word;
-#[cfg(all(feature = "avx2", target_arch = "x86_64"))]
+#[cfg(all(feature = "avx2", target_arch = "x86_64", target_feature = "sse2"))]
 use crate::arch::avx2;
 use crate::arch::narrow::{NARROW_PROCESSOR, Narrow, product};
-#[cfg(all(feature = "neon", target_arch = "aarch64"))]
+#[cfg(all(feature = "neon", target_arch = "aarch64", target_feature = "neon"))]
 use crate::arch::neon;
-use crate::arch::{Block, Integers, ShaExtensions};
+use crate::arch::{Block, CONSTANT_TIME_MULTIPLIER, Integers, ShaExtensions};
 use crate::carryless::CarrylessKernel;
 
 /// A computation that can run on any word type.
@@ -31,11 +31,11 @@ enum Kind {
     Narrow {
         trusts_multiplier: bool,
     },
-    #[cfg(all(feature = "avx2", target_arch = "x86_64"))]
+    #[cfg(all(feature = "avx2", target_arch = "x86_64", target_feature = "sse2"))]
     Avx2(avx2::Detected),
-    #[cfg(all(feature = "avx2", target_arch = "x86_64"))]
+    #[cfg(all(feature = "avx2", target_arch = "x86_64", target_feature = "sse2"))]
     Avx2Vpclmul(avx2::Detected, avx2::Vpclmul),
-    #[cfg(all(feature = "neon", target_arch = "aarch64"))]
+    #[cfg(all(feature = "neon", target_arch = "aarch64", target_feature = "neon"))]
     Neon(Option<neon::Pmull>),
 }
 
@@ -55,14 +55,14 @@ impl Backend {
     /// The fastest backend that was compiled in and that this processor can run.
     #[inline]
     pub fn detect() -> Self {
-        #[cfg(all(feature = "avx2", target_arch = "x86_64"))]
+        #[cfg(all(feature = "avx2", target_arch = "x86_64", target_feature = "sse2"))]
         if !NARROW_PROCESSOR && let Some(detected) = avx2::Detected::new() {
             return Self(match avx2::Vpclmul::new(detected) {
                 Some(wide) => Kind::Avx2Vpclmul(detected, wide),
                 None => Kind::Avx2(detected),
             });
         }
-        #[cfg(all(feature = "neon", target_arch = "aarch64"))]
+        #[cfg(all(feature = "neon", target_arch = "aarch64", target_feature = "neon"))]
         if !NARROW_PROCESSOR && cfg!(target_endian = "little") {
             return Self(Kind::Neon(neon::Pmull::new()));
         }
@@ -75,11 +75,11 @@ impl Backend {
             Kind::Portable => None,
             #[cfg(feature = "u32")]
             Kind::Narrow { .. } => None,
-            #[cfg(all(feature = "avx2", target_arch = "x86_64"))]
+            #[cfg(all(feature = "avx2", target_arch = "x86_64", target_feature = "sse2"))]
             Kind::Avx2(_) => Some(Self::PORTABLE),
-            #[cfg(all(feature = "avx2", target_arch = "x86_64"))]
+            #[cfg(all(feature = "avx2", target_arch = "x86_64", target_feature = "sse2"))]
             Kind::Avx2Vpclmul(detected, _) => Some(Self(Kind::Avx2(detected))),
-            #[cfg(all(feature = "neon", target_arch = "aarch64"))]
+            #[cfg(all(feature = "neon", target_arch = "aarch64", target_feature = "neon"))]
             Kind::Neon(pmull) => Some(pmull.map_or(Self::PORTABLE, |_| Self(Kind::Neon(None)))),
         })
     }
@@ -94,11 +94,11 @@ impl Backend {
             Kind::Portable => "portable",
             #[cfg(feature = "u32")]
             Kind::Narrow { .. } => narrow,
-            #[cfg(all(feature = "avx2", target_arch = "x86_64"))]
+            #[cfg(all(feature = "avx2", target_arch = "x86_64", target_feature = "sse2"))]
             Kind::Avx2(_) => "avx2",
-            #[cfg(all(feature = "avx2", target_arch = "x86_64"))]
+            #[cfg(all(feature = "avx2", target_arch = "x86_64", target_feature = "sse2"))]
             Kind::Avx2Vpclmul(..) => "avx2-vpclmul",
-            #[cfg(all(feature = "neon", target_arch = "aarch64"))]
+            #[cfg(all(feature = "neon", target_arch = "aarch64", target_feature = "neon"))]
             Kind::Neon(pmull) => pmull.map_or("neon", |_| "neon-pmull"),
         }
     }
@@ -121,13 +121,17 @@ impl Backend {
         if let Kind::Narrow { trusts_multiplier } = self.0 {
             return trusts_multiplier;
         }
-        !NARROW_PROCESSOR || cfg!(feature = "constant-time-multiplier")
+        if NARROW_PROCESSOR {
+            cfg!(feature = "constant-time-multiplier")
+        } else {
+            CONSTANT_TIME_MULTIPLIER
+        }
     }
 
     /// The processor's SHA extensions, if this backend may use them.
     #[inline]
     pub(crate) fn sha_extensions(self) -> Option<ShaExtensions> {
-        #[cfg(all(feature = "avx2", target_arch = "x86_64"))]
+        #[cfg(all(feature = "avx2", target_arch = "x86_64", target_feature = "sse2"))]
         if let Kind::Avx2(detected) | Kind::Avx2Vpclmul(detected, _) = self.0 {
             return ShaExtensions::new(detected);
         }
@@ -155,9 +159,9 @@ impl Backend {
             Kind::Portable => kernel.run::<Block>(),
             #[cfg(feature = "u32")]
             Kind::Narrow { .. } => kernel.run::<Narrow>(),
-            #[cfg(all(feature = "avx2", target_arch = "x86_64"))]
+            #[cfg(all(feature = "avx2", target_arch = "x86_64", target_feature = "sse2"))]
             Kind::Avx2(detected) | Kind::Avx2Vpclmul(detected, _) => detected.run(kernel),
-            #[cfg(all(feature = "neon", target_arch = "aarch64"))]
+            #[cfg(all(feature = "neon", target_arch = "aarch64", target_feature = "neon"))]
             Kind::Neon(_) => kernel.run::<neon::Neon>(),
         }
     }
@@ -170,13 +174,13 @@ impl Backend {
             Kind::Portable => kernel.run(Integers),
             #[cfg(feature = "u32")]
             Kind::Narrow { .. } => unreachable!("`u32` has products of its own"),
-            #[cfg(all(feature = "avx2", target_arch = "x86_64"))]
+            #[cfg(all(feature = "avx2", target_arch = "x86_64", target_feature = "sse2"))]
             Kind::Avx2(detected) => kernel.run(avx2::Pclmul(detected)),
-            #[cfg(all(feature = "avx2", target_arch = "x86_64"))]
+            #[cfg(all(feature = "avx2", target_arch = "x86_64", target_feature = "sse2"))]
             Kind::Avx2Vpclmul(_, wide) => kernel.run(wide),
-            #[cfg(all(feature = "neon", target_arch = "aarch64"))]
-            Kind::Neon(None) => kernel.run(Integers),
-            #[cfg(all(feature = "neon", target_arch = "aarch64"))]
+            #[cfg(all(feature = "neon", target_arch = "aarch64", target_feature = "neon"))]
+            Kind::Neon(None) => kernel.run(neon::BytePmull),
+            #[cfg(all(feature = "neon", target_arch = "aarch64", target_feature = "neon"))]
             Kind::Neon(Some(pmull)) => kernel.run(pmull),
         }
     }

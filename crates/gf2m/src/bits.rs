@@ -1,6 +1,7 @@
 //! Words at any public bit offset of a packed bit string.
 
 use crate::arch::narrow::{NARROW_PROCESSOR, Narrow};
+use crate::arch::{CONSTANT_TIME_MULTIPLIER, barrier};
 use crate::{LANES, WORD_BYTES, Word, frame};
 
 /// The 256 bits that start at `offset`. Bits past the end of the string are zero.
@@ -88,4 +89,18 @@ pub fn truncate<W: Word>(words: &mut [W], length: usize) {
 #[inline]
 pub fn padding(string: &[u8], length: usize) -> u8 {
     string.get(length / 8).map_or(0, |last| last >> (length % 8))
+}
+
+/// The bits of a byte, lowest first.
+#[inline]
+pub fn spread(byte: u8) -> [u8; 8] {
+    let mut bits = u64::from(byte);
+    for (distance, kept) in
+        [(28, 0xf_0000_000f), (14, 0x3_0003_0003_0003), (7, 0x0101_0101_0101_0101)]
+    {
+        // The optimiser would make a product of the two copies.
+        let copy = if CONSTANT_TIME_MULTIPLIER { bits } else { barrier(bits) };
+        bits = (bits | copy << distance) & kept;
+    }
+    bits.to_le_bytes()
 }

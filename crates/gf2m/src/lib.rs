@@ -48,7 +48,7 @@ pub mod sparse;
 pub mod stack;
 mod word;
 
-pub use arch::Block;
+pub use arch::{Block, keep_loop_rolled};
 #[cfg(feature = "marks")]
 pub use arch::{mark_public, mark_secret};
 pub use arena::{Arena, largest, wipe};

@@ -3,7 +3,7 @@
 use core::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not};
 
 use crate::arch::narrow::NARROW_PROCESSOR;
-use crate::arch::{barrier, barrier32, keep_loop_rolled, mark_public};
+use crate::arch::{barrier, barrier32, engine_barrier, keep_loop_rolled, mark_public};
 
 /// A secret condition: all ones or all zeros, hidden from the optimiser.
 ///
@@ -20,7 +20,7 @@ impl Mask {
     /// Whether the lowest bit of `bits` is set.
     #[inline(always)]
     pub fn from_low_bit(bits: u64) -> Self {
-        Self(barrier((bits & 1).wrapping_neg()))
+        Self(barrier((engine_barrier(bits) & 1).wrapping_neg()))
     }
 
     /// Whether `value` is zero.
@@ -34,7 +34,7 @@ impl Mask {
             let folded = value as u32 | (value >> 32) as u32;
             return Self::from_top_bit(!folded & barrier32(folded.wrapping_sub(1)));
         }
-        Self::from_low_bit((!value & value.wrapping_sub(1)) >> 63)
+        Self::from_low_bit((!value & engine_barrier(value.wrapping_sub(1))) >> 63)
     }
 
     /// Whether `a == b`.
@@ -52,7 +52,7 @@ impl Mask {
         if NARROW_PROCESSOR {
             return Self::from_top_bit(a ^ ((a ^ b) | (barrier32(a.wrapping_sub(b)) ^ b)));
         }
-        Self::from_low_bit(u64::from(a).wrapping_sub(u64::from(b)) >> 63)
+        Self::from_low_bit(engine_barrier(u64::from(a).wrapping_sub(u64::from(b))) >> 63)
     }
 
     /// On a core with no conditional move, a comparison that the optimiser can recognise becomes a

@@ -46,8 +46,8 @@ pub(crate) fn product_added<P: Plane, const M: usize>(sum: &mut [P; M], a: &[P; 
 
 /// `sum += Σ a · b`, where all that follows the three products is done once.
 #[cfg(any(
-    all(feature = "avx2", target_arch = "x86_64"),
-    all(feature = "neon", target_arch = "aarch64")
+    all(feature = "avx2", target_arch = "x86_64", target_feature = "sse2"),
+    all(feature = "neon", target_arch = "aarch64", target_feature = "neon")
 ))]
 #[inline(always)]
 pub(crate) fn dot_added<'a, P: Plane + 'a, const M: usize>(

@@ -2,6 +2,7 @@
 
 use core::ops::Range;
 
+use crate::arch::barrier32;
 use crate::{Arena, Backend, Block, Kernel, Mask, Word, frame};
 
 /// Sets the listed lanes, without a secret address. A position past the end sets nothing.
@@ -25,12 +26,29 @@ pub fn set_bits(backend: Backend, words: &mut [Block], positions: &[u32]) {
 pub fn all_distinct<W: Word>(list: &[W], count: usize) -> Mask {
     frame!(W, {
         let entries = &bytemuck::cast_slice::<W, u32>(list)[..count];
+        if W::IS_NARROW {
+            return !any_repeat(entries);
+        }
         let mut repeats = W::ZERO;
         for (&word, first) in list.iter().zip((0..count).step_by(8)) {
             repeats |= repeated_later(word, &entries[first..]);
         }
         repeats.is_zero()
     })
+}
+
+/// Pair by pair, which takes less stack and flash than words do.
+#[inline(always)]
+fn any_repeat(entries: &[u32]) -> Mask {
+    let mut repeats = 0;
+    for (index, entry) in entries.iter().enumerate() {
+        for earlier in &entries[..index] {
+            // Only zero gains a top bit when one is taken from it.
+            let difference = entry ^ earlier;
+            repeats |= !difference & barrier32(difference.wrapping_sub(1));
+        }
+    }
+    Mask::from_low_bit((repeats >> 31).into())
 }
 
 /// Sifts the `candidates` among the 32-bit integers in `list`, for a rejection sampler. Those below

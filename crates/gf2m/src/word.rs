@@ -5,6 +5,7 @@ use core::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, 
 use bytemuck::Pod;
 
 use crate::arch::Block;
+use crate::arch::CONSTANT_TIME_MULTIPLIER;
 use crate::matrix::Tile;
 use crate::packed::Packed;
 use crate::{Mask, Sliced};
@@ -185,7 +186,12 @@ pub trait Word:
     #[inline(always)]
     fn parity(self) -> u32 {
         let halves = self ^ self.flip(7);
-        (halves ^ halves.flip(6)).limbs()[0].count_ones() & 1
+        let limb = (halves ^ halves.flip(6)).limbs()[0];
+        if CONSTANT_TIME_MULTIPLIER {
+            limb.count_ones() & 1
+        } else {
+            crate::arch::narrow::parity(limb as u32 ^ (limb >> 32) as u32)
+        }
     }
 
     /// [`Word::select`] for a mask whose bytes are each all ones or all zeros, which can be faster.
@@ -234,7 +240,9 @@ pub(crate) fn flip_in_limbs<W: Word>(word: W, bit: usize) -> W {
 #[inline(always)]
 pub(crate) fn exchange_in_limbs<W: Word>(x: W, y: W, bit: usize) -> (W, W) {
     let moved = (x.shift_down(1 << bit) ^ y) & W::splat(!LIMB_LANES_WITH[bit]);
-    (x ^ moved.shift_up(1 << bit), y ^ moved)
+    // Where the two results are added, the optimiser would make a product of the two copies.
+    let copy = if W::IS_VECTOR || CONSTANT_TIME_MULTIPLIER { moved } else { moved.opaque() };
+    (x ^ moved.shift_up(1 << bit), y ^ copy)
 }
 
 /// Transposes 4 × 4 limbs.

@@ -2,7 +2,7 @@
 
 use codekem_core::Error;
 use codekem_core::implement::Random;
-use gf2m::{AnyWord, Arena, Block, Kernel, Mask, Word, largest, matrix, sparse};
+use gf2m::{AnyWord, Arena, Block, Kernel, Mask, Word, largest, matrix, sparse, stack};
 
 use crate::code::{Code, elements};
 
@@ -39,6 +39,7 @@ impl<const M: usize> Kernel for Encode<'_, '_, M> {
         copy_identity_part(code, error, syndrome);
         let shape = [code.rows(), code.dimension(), code.row_stride()];
         matrix::multiply_vector::<W>(public, shape, (error, code.rows()), syndrome, arena);
+        stack::wipe_callees(stack::Depth(328));
         Ok(())
     }
 }

@@ -31,7 +31,7 @@ macro_rules! sets {
             const _: () = {
                 use codekem_core::implement::{
                     Combiner, Expansion, Keys, Pairing, Random, RawKem, RawPreparesPublicKey,
-                    RawReusable, check_not_wiped,
+                    RawReusable, StackDepths,
                 };
                 use codekem_core::{Error, Item, Kem, PreparesPublicKey, Reusable, Reuse, SharedSecret, Status};
                 use gf2m::{Arena, Backend};
@@ -63,6 +63,7 @@ macro_rules! sets {
                 impl RawKem for $scheme {
                     const RAW_PAIRING: Pairing =
                         Pairing { version: $version.name, combiner: Combiner::Short, expansion: Expansion::Identity };
+                    const RAW_STACK: StackDepths = Self::SET.stack_depths();
 
                     fn raw_length_hint(item: Item, _expected: usize, actual: usize) -> Option<&'static str> {
                         ($version.length_hint)(&Self::SET, item, actual)
@@ -73,7 +74,7 @@ macro_rules! sets {
                     }
 
                     fn raw_check_secret_key(secret: &[u8]) -> Result<(), Error> {
-                        check_not_wiped(Item::SecretKey, secret)
+                        codekem_core::wiped::check_seed(Item::SecretKey, secret)
                     }
 
                     // HQC rejects a set padding bit implicitly, like any other damage.

@@ -24,6 +24,7 @@ mod keys;
 mod pke;
 mod sampler;
 mod set;
+mod stack;
 mod v5_1;
 
 pub use v5_1::{Hqc1V5_1, Hqc3V5_1, Hqc5V5_1};

@@ -22,13 +22,20 @@ sets! {
 }
 
 fn length_hint(set: &Set, item: Item, actual: usize) -> Option<&'static str> {
-    match item {
-        Item::SecretKey if actual == set.public_key_bytes() + 64 + set.code.message_bytes() => {
+    // Up to round 4 a seed had 40 bytes, and before v5.1 a secret key held the public one.
+    let (public, k) = (set.public_key_bytes(), set.code.message_bytes());
+    match (item, actual.checked_sub(public)?) {
+        (Item::SecretKey, more) if more == 64 + k => {
             Some("it is likely a key from HQC v5.0, which does not interoperate with v5.1")
         }
-        Item::PublicKey if actual == set.public_key_bytes() + 8 => {
-            Some("it is likely a key from round 4 of HQC, which does not interoperate with v5.1")
+        (Item::SecretKey, more) if more == 48 + k => Some(ROUND_4),
+        (Item::PublicKey, 8) => Some(ROUND_4),
+        (Item::SecretKey, 48) => {
+            Some("it is likely a key from HQC before 2023, which does not interoperate with v5.1")
         }
         _ => None,
     }
 }
+
+const ROUND_4: &str =
+    "it is likely a key from round 4 of HQC (2023), which does not interoperate with v5.1";

@@ -44,7 +44,8 @@ pub enum Error {
     Padding(Item),
     /// An X25519 point has small order, so it would give a secret that anyone can compute.
     SmallOrder(Item),
-    /// A secret key or a seed is all zeros.
+    /// A key or a seed holds zeros or 0xFF where a real one never does: 20 bytes in a row of a public
+    /// key, or 32 bytes of a seed.
     Wiped(Item),
     /// The parts of a secret key do not belong together.
     InconsistentKey,
@@ -60,7 +61,7 @@ pub enum Error {
     GeneratorFailed,
     /// The random generator repeats one byte, or gave too many unusable samples in a row.
     GeneratorStuck,
-    /// The ciphertext was altered, or is meant for another key.
+    /// The ciphertext was altered or cut short, or is meant for another key.
     Authentication,
     /// The positions in a signature are repeated or out of order.
     UnorderedSignature,
@@ -86,6 +87,23 @@ pub enum Error {
     Parameter(&'static str),
     /// The scheme's keys are for one use, and this operation would allow more.
     OneTimeKey,
+    /// Only a key file chose this scheme, and it is too weak for the operation. To use it all the same,
+    /// name the scheme when the key is read.
+    #[non_exhaustive]
+    WeakScheme {
+        /// The name of the scheme.
+        name: &'static str,
+        /// Its weakness.
+        reason: &'static str,
+    },
+}
+
+impl Error {
+    /// An [`Error::WeakScheme`].
+    #[doc(hidden)]
+    pub fn weak_scheme(name: &'static str, reason: &'static str) -> Self {
+        Self::WeakScheme { name, reason }
+    }
 }
 
 /// What an [`Error`] is about.
@@ -198,7 +216,11 @@ impl fmt::Display for Error {
             }
             Self::Padding(item) => write!(f, "the {item} has a padding bit set"),
             Self::SmallOrder(item) => write!(f, "the {item} has an X25519 point of small order"),
-            Self::Wiped(item) => write!(f, "the {item} is all zeros, as memory is once wiped"),
+            Self::Wiped(item) => write!(
+                f,
+                "the {item} is wiped or erased, wholly or in part: it holds a run of zeros or of 0xFF, \
+                 and would protect nothing"
+            ),
             Self::InconsistentKey => f.write_str("the secret key is damaged: its parts disagree"),
             Self::BatchLength { ciphertexts, actual } => write!(
                 f,
@@ -209,7 +231,7 @@ impl fmt::Display for Error {
                 f.write_str("the random generator is stuck: none of its samples was usable")
             }
             Self::Authentication => {
-                f.write_str("the ciphertext was altered, or is meant for another key")
+                f.write_str("the ciphertext was altered or cut short, or is meant for another key")
             }
             Self::UnorderedSignature => {
                 f.write_str("the signature is malformed: its positions are repeated or out of order")
@@ -230,6 +252,10 @@ impl fmt::Display for Error {
             Self::Parameter(rule) => f.write_str(rule),
             Self::OneTimeKey => f.write_str(
                 "the scheme's keys are for one key exchange only, since reuse can reveal them",
+            ),
+            Self::WeakScheme { name, reason } => write!(
+                f,
+                "the key is for {name}, {reason}; it is used only if the sender names that scheme"
             ),
         }
     }

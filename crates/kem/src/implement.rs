@@ -9,6 +9,7 @@
 use gf2m::{Arena, Backend, Mask, bits};
 use rand_core::TryCryptoRng;
 
+pub use crate::stack_depths::StackDepths;
 pub use crate::storage::{Owned, Wiping};
 use crate::{Ciphertext, Error, Item, Kem, PublicKey, SecretKey, SecretStorage, SharedSecret};
 
@@ -36,13 +37,6 @@ pub fn check_not_stuck(drawn: &[u8]) -> Result<(), Error> {
     if stuck { Err(Error::GeneratorStuck) } else { Ok(()) }
 }
 
-/// Where a seed is the secret key, any bytes will do but zeros. They are what a dropped key leaves in
-/// its storage, and would give secrets that anyone can compute.
-pub fn check_not_wiped(item: Item, seed: &[u8]) -> Result<(), Error> {
-    let wiped = Mask::is_zero(seed.iter().fold(0, |any, byte| any | byte).into());
-    if wiped.declassify("no real key is zero") { Err(Error::Wiped(item)) } else { Ok(()) }
-}
-
 /// Refuses a public string of `length` bits unless the rest of its last byte is clear.
 #[inline]
 pub fn check_padding(item: Item, string: &[u8], length: usize) -> Result<(), Error> {
@@ -63,12 +57,14 @@ pub fn concatenate(mut target: &mut [u8], parts: &[&[u8]]) {
     }
 }
 
-/// Wraps keys that the scheme has just made, without checking them.
-pub fn generated_pair<K: Kem, P: AsRef<[u8]>, S: SecretStorage>(
-    public: P,
-    secret: S,
-) -> (PublicKey<K, P>, SecretKey<K, S>) {
-    (PublicKey::trusted(public), SecretKey::trusted(Wiping(secret)))
+/// Wraps a key that the scheme has just made, or that was checked before.
+pub fn trusted_public_key<K: Kem, B: AsRef<[u8]>>(bytes: B) -> PublicKey<K, B> {
+    PublicKey::trusted(bytes)
+}
+
+/// Wraps a key that the scheme has just made, or that was checked before.
+pub fn trusted_secret_key<K: Kem, B: SecretStorage>(bytes: B) -> SecretKey<K, B> {
+    SecretKey::trusted(Wiping(bytes))
 }
 
 /// Wraps a ciphertext that the scheme has just made, without checking it.
@@ -141,13 +137,15 @@ pub enum Expansion {
 pub trait RawKem {
     /// The scheme's part in a hybrid.
     const RAW_PAIRING: Pairing;
+    /// How deep each operation wipes the stack of a microcontroller.
+    const RAW_STACK: StackDepths;
 
     /// Why an encoding may have this wrong length.
     fn raw_length_hint(_item: Item, _expected: usize, _actual: usize) -> Option<&'static str> {
         None
     }
 
-    /// Refuses a malformed public key.
+    /// Refuses a malformed public key. The caller has looked for wiped runs.
     fn raw_check_public_key(public: &[u8]) -> Result<(), Error>;
 
     /// Refuses a malformed secret key.
@@ -171,7 +169,8 @@ pub trait RawKem {
         arena: Arena<'_>,
     ) -> Result<(), Error>;
 
-    /// Computes the public key of a secret key. It has the room of key generation.
+    /// Computes the public key of a secret key, unless `raw_validate` would refuse that. It has the room
+    /// of key generation.
     fn raw_recover(
         secret: &[u8],
         public: &mut [u8],

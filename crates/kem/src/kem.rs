@@ -6,11 +6,9 @@ use alloc::vec;
 use gf2m::declassify_bytes;
 use rand_core::TryCryptoRng;
 
-use crate::implement::{
-    Random, RawKem, RawPreparesPublicKey, RawReusable, check_not_wiped, random,
-};
+use crate::implement::{Random, RawKem, RawPreparesPublicKey, RawReusable, random};
 use crate::storage::Wiping;
-use crate::{Error, Item, PublicKey, Reuse, Scratch, SecretKey, SecretStorage, Status};
+use crate::{Error, Item, PublicKey, Reuse, Scratch, SecretKey, SecretStorage, Status, wiped};
 
 /// The longest seed of any scheme.
 const MAX_SEED_BYTES: usize = 64;
@@ -94,7 +92,7 @@ pub trait Kem: RawKem + Sized + Send + Sync + 'static {
         Item::Seed.check_length(Self::SEED_BYTES, seed.len())?;
         let copy_seed = &mut |copy: &mut [u8]| {
             copy.copy_from_slice(seed);
-            check_not_wiped(Item::Seed, copy)
+            Ok(())
         };
         generate(copy_seed, public, secret, scratch)
     }
@@ -132,10 +130,11 @@ where
     Item::PublicKey.check_length(K::PUBLIC_KEY_BYTES, public.as_mut().len())?;
     Item::SecretKey.check_length(K::SECRET_KEY_BYTES, secret.as_mut().len())?;
     let mut secret = Wiping(secret);
-    scratch.lend(K::GENERATE_SCRATCH_BYTES, |backend, arena| {
+    scratch.lend(K::GENERATE_SCRATCH_BYTES, K::RAW_STACK.generate, |backend, arena| {
         let mut room = Wiping([0; MAX_SEED_BYTES]);
         let seed = &mut room.0[..K::SEED_BYTES];
         draw_seed(seed)?;
+        wiped::check_seed(Item::Seed, seed)?;
         K::raw_generate(seed, public.as_mut(), secret.0.as_mut(), backend, arena)?;
         declassify_bytes(public.as_mut(), "a finished public key is published");
         Ok((PublicKey::trusted(public), SecretKey::trusted(secret)))

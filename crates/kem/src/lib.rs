@@ -38,9 +38,12 @@ mod secret_key;
 #[cfg(feature = "serde")]
 mod serde;
 mod shared_secret;
+mod stack_depths;
 mod standing;
 mod storage;
 pub mod stream;
+#[doc(hidden)]
+pub mod wiped;
 
 pub use gf2m::Backend;
 pub use {rand_core, subtle};

@@ -34,7 +34,7 @@ impl<K: Reusable, B: SecretStorage> PreparedKey<K, B> {
         let mut bytes = Wiping(bytes);
         let start = Arena::misalignment(bytes.0.as_mut());
         let window = start..start + K::PREPARED_KEY_BYTES - Arena::SLACK;
-        scratch.lend(K::PREPARE_SCRATCH_BYTES, |backend, arena| {
+        scratch.lend(K::PREPARE_SCRATCH_BYTES, K::RAW_STACK.prepared, |backend, arena| {
             K::raw_prepare(secret, &mut bytes.0.as_mut()[window.clone()], backend, arena);
             Ok(Self { bytes, window, scheme: PhantomData })
         })
@@ -61,7 +61,7 @@ impl<K: Reusable, B: SecretStorage> PreparedKey<K, B> {
         ciphertext: &Ciphertext<K, impl AsRef<[u8]>>,
         scratch: &mut Scratch<'_>,
     ) -> Result<SharedSecret, Error> {
-        scratch.lend(K::DECAPSULATE_SCRATCH_BYTES, |backend, arena| {
+        scratch.lend(K::DECAPSULATE_SCRATCH_BYTES, K::RAW_STACK.prepared, |backend, arena| {
             Ok(K::raw_decapsulate_prepared(
                 self.raw_tables(),
                 ciphertext.as_bytes(),
@@ -129,7 +129,7 @@ fn decapsulate_batch<'a, K: Reusable>(
     scratch: &mut Scratch<'_>,
 ) -> Result<(), Error> {
     check_batch_length(ciphertexts.len(), secrets.len())?;
-    scratch.lend(K::BATCH_SCRATCH_BYTES, |backend, arena| {
+    scratch.lend(K::BATCH_SCRATCH_BYTES, K::RAW_STACK.prepared, |backend, arena| {
         let ciphertext_of = |lane: usize| ciphertexts[lane].as_bytes();
         K::raw_decapsulate_batch(keys, &ciphertext_of, secrets, backend, arena);
         Ok(())

@@ -24,7 +24,7 @@ impl<K: PreparesPublicKey, B: AsRef<[u8]>> PreparedPublicKey<K, B> {
         B: AsMut<[u8]>,
     {
         Item::PreparedKey.check_length(K::PREPARED_PUBLIC_KEY_BYTES, bytes.as_mut().len())?;
-        scratch.lend(0, |backend, _| {
+        scratch.lend(0, K::RAW_STACK.encapsulate, |backend, _| {
             K::raw_prepare_public(public, bytes.as_mut(), backend);
             Ok(Self { bytes, scheme: PhantomData })
         })

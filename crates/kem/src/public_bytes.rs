@@ -1,7 +1,7 @@
 //! What public keys and ciphertexts have in common: validated bytes that anyone may read.
 
 macro_rules! public_bytes {
-    ($(#[$doc:meta])* $name:ident, $length:ident, $check:ident) => {
+    ($(#[$doc:meta])* $name:ident, $length:ident, $($check:expr),+) => {
         $(#[$doc])*
         pub struct $name<K, B = $crate::storage::Owned> {
             bytes: B,
@@ -9,10 +9,10 @@ macro_rules! public_bytes {
         }
 
         impl<K: $crate::Kem, B: AsRef<[u8]>> $name<K, B> {
-            /// Wraps borrowed or owned bytes, after checking their length and padding.
+            /// Wraps borrowed or owned bytes, after checking that they are well formed.
             pub fn from_bytes(bytes: B) -> Result<Self, $crate::Error> {
                 $crate::Item::$name.check_encoding::<K>(K::$length, bytes.as_ref().len())?;
-                K::$check(bytes.as_ref())?;
+                $($check(bytes.as_ref())?;)+
                 Ok(Self::trusted(bytes))
             }
 

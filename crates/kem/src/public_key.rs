@@ -11,7 +11,10 @@ use crate::{
 
 public_bytes! {
     /// A well-formed public key of the scheme `K`, in the storage `B`, which may be read-only.
-    PublicKey, PUBLIC_KEY_BYTES, raw_check_public_key
+    ///
+    /// It has its scheme's length, no padding bit set, and no run of 20 bytes that are all zero or all
+    /// 0xFF. That catches wiped memory and erased flash, but a key must still be authenticated.
+    PublicKey, PUBLIC_KEY_BYTES, crate::wiped::check_public_key, K::raw_check_public_key
 }
 
 impl<K: Kem, B: AsRef<[u8]>> PublicKey<K, B> {
@@ -61,19 +64,22 @@ impl<K: PreparesPublicKey, B: AsRef<[u8]>> PublicKey<K, B> {
     }
 }
 
-/// A scheme's encapsulation to a key, as stored or as prepared.
-pub(crate) type RawEncapsulate =
-    fn(&[u8], Random<'_>, &mut [u8], Backend, Arena<'_>) -> Result<SharedSecret, Error>;
-
+/// With the scheme's `operation` on a key, as stored or as prepared.
 pub(crate) fn encapsulate<K: Kem, C: AsRef<[u8]> + AsMut<[u8]>>(
-    operation: RawEncapsulate,
+    operation: impl FnOnce(
+        &[u8],
+        Random<'_>,
+        &mut [u8],
+        Backend,
+        Arena<'_>,
+    ) -> Result<SharedSecret, Error>,
     key: &[u8],
     random: Random<'_>,
     mut ciphertext: C,
     scratch: &mut Scratch<'_>,
 ) -> Result<(Ciphertext<K, C>, SharedSecret), Error> {
     Item::Ciphertext.check_length(K::CIPHERTEXT_BYTES, ciphertext.as_mut().len())?;
-    scratch.lend(K::ENCAPSULATE_SCRATCH_BYTES, |backend, arena| {
+    scratch.lend(K::ENCAPSULATE_SCRATCH_BYTES, K::RAW_STACK.encapsulate, move |backend, arena| {
         let secret = operation(key, random, ciphertext.as_mut(), backend, arena)?;
         declassify_bytes(ciphertext.as_mut(), "a finished ciphertext is sent in the clear");
         Ok((Ciphertext::trusted(ciphertext), secret))

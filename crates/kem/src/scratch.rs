@@ -1,8 +1,10 @@
 //! The caller's working memory.
 
 use core::fmt;
+use core::hint::black_box;
 
-use gf2m::{Arena, Backend, stack};
+use gf2m::stack::{self, Depth};
+use gf2m::{Arena, Backend};
 
 use crate::{Error, Item};
 
@@ -32,11 +34,20 @@ impl<'a> Scratch<'a> {
     pub fn lend<R>(
         &mut self,
         needed: usize,
+        depth: Depth,
         body: impl FnOnce(Backend, Arena<'_>) -> Result<R, Error>,
     ) -> Result<R, Error> {
         Item::Scratch.check_minimum(needed, self.memory.len())?;
-        stack::wipe_after(|| {
-            Arena::with(&mut self.memory[..needed], |arena| body(self.backend, arena))
+        let (memory, backend) = (&mut self.memory[..needed], self.backend);
+        let run = move || Arena::with(memory, |arena| body(backend, arena));
+        stack::wipe_depth_after(depth, move || {
+            if size_of::<R>() > 0 {
+                return run();
+            }
+            // Passed on whole, an `Ok(())` would carry stale stack where an error has its fields.
+            let result = run();
+            black_box(&result);
+            Ok(black_box(result?))
         })
     }
 

@@ -37,7 +37,7 @@ pub struct SecretKey<K, B: SecretStorage = Owned> {
 }
 
 impl<K: Kem, B: SecretStorage> SecretKey<K, B> {
-    /// Wraps borrowed or owned bytes, after checking their length and padding. Bytes that are
+    /// Wraps borrowed or owned bytes, after checking their length, padding and seed. Bytes that are
     /// refused are wiped like those of a dropped key.
     pub fn from_bytes(bytes: B) -> Result<Self, Error> {
         let key = Self::trusted(Wiping(bytes));
@@ -55,7 +55,8 @@ impl<K: Kem, B: SecretStorage> SecretKey<K, B> {
         self.bytes.0.as_ref()
     }
 
-    /// Computes the public key, which costs up to a key generation.
+    /// Computes the public key, which costs up to a key generation. It fails where
+    /// [`SecretKey::validate`] would.
     #[cfg(feature = "alloc")]
     pub fn recover_public_key(&self) -> Result<PublicKey<K>, Error> {
         Scratch::on_heap(K::GENERATE_SCRATCH_BYTES, |scratch| {
@@ -70,10 +71,12 @@ impl<K: Kem, B: SecretStorage> SecretKey<K, B> {
         scratch: &mut Scratch<'_>,
     ) -> Result<PublicKey<K, P>, Error> {
         Item::PublicKey.check_length(K::PUBLIC_KEY_BYTES, public.as_mut().len())?;
-        scratch.lend(K::GENERATE_SCRATCH_BYTES, |backend, arena| {
-            K::raw_recover(self.expose_bytes(), public.as_mut(), backend, arena)
+        scratch.lend(K::GENERATE_SCRATCH_BYTES, K::RAW_STACK.generate, |backend, arena| {
+            K::raw_recover(self.expose_bytes(), public.as_mut(), backend, arena)?;
+            declassify_bytes(public.as_mut(), "a finished public key is published");
+            // A consistent secret key may still be made up, such as one of BIKE with h = 1.
+            crate::wiped::check_public_key(public.as_ref())
         })?;
-        declassify_bytes(public.as_mut(), "a finished public key is published");
         Ok(PublicKey::trusted(public))
     }
 
@@ -90,7 +93,7 @@ impl<K: Kem, B: SecretStorage> SecretKey<K, B> {
 
     /// Validates the key, with the scratch of key generation.
     pub fn validate_in(&self, scratch: &mut Scratch<'_>) -> Result<(), Error> {
-        scratch.lend(K::GENERATE_SCRATCH_BYTES, |backend, arena| {
+        scratch.lend(K::GENERATE_SCRATCH_BYTES, K::RAW_STACK.generate, |backend, arena| {
             K::raw_validate(self.expose_bytes(), backend, arena)
         })
     }
@@ -122,7 +125,7 @@ impl<K: Kem, B: SecretStorage> SecretKey<K, B> {
         ciphertext: &Ciphertext<K, impl AsRef<[u8]>>,
         scratch: &mut Scratch<'_>,
     ) -> Result<SharedSecret, Error> {
-        scratch.lend(K::DECAPSULATE_SCRATCH_BYTES, |backend, arena| {
+        scratch.lend(K::DECAPSULATE_SCRATCH_BYTES, K::RAW_STACK.decapsulate, |backend, arena| {
             Ok(K::raw_decapsulate(self.expose_bytes(), ciphertext.as_bytes(), backend, arena))
         })
     }

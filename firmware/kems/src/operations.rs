@@ -5,7 +5,7 @@
 use core::hint::black_box;
 
 use codekem::mceliece::{Encapsulation, McEliece};
-use codekem::{Ciphertext, Error, PublicKey, Reusable, Scratch, SecretKey, with_stack_wiped};
+use codekem::{Ciphertext, Error, PublicKey, Reusable, Scratch, SecretKey};
 
 use crate::board::{fail, measure};
 use crate::known::{Known, Replay};
@@ -21,8 +21,6 @@ macro_rules! check {
 
 /// The bytes of a streamed key that arrive at once.
 const PACKET_BYTES: usize = 1024;
-/// More than the stack of any decapsulation here.
-const DECAPSULATE_STACK_BYTES: usize = 4096;
 
 pub fn generate<K: Known>(public: &mut [u8], secret: &mut [u8], memory: &mut [u8]) {
     let mut make = |seed: &[u8]| {
@@ -103,13 +101,6 @@ pub fn decapsulate<K: Known + Reusable>(memory: &mut [u8]) {
     check!(succeeded(shared).expose_bytes() == K::rejection());
     check!(cost.instructions == forged_cost.instructions);
     cost.print("decapsulate", memory.len());
-
-    // Firmware wipes its own stack. Only the frames that do so may be left, and they hold no secret.
-    let (shared, wiped) = measure(|| {
-        with_stack_wiped::<DECAPSULATE_STACK_BYTES, _>(|| open(K::ciphertext(), memory))
-    });
-    check!(*succeeded(shared).expose_bytes() == K::SHARED_SECRET);
-    check!(wiped.residue <= 256 && cost.residue > 512);
 }
 
 /// Something else to replay, which looks random.

@@ -26,7 +26,7 @@ macro_rules! instantiate {
 }
 codekem::with_schemes!(instantiate);
 
-const NOT_AUTHENTIC: &str = "the ciphertext was altered, or is meant for another key";
+const NOT_AUTHENTIC: &str = "the ciphertext was altered or cut short, or is meant for another key";
 
 /// A ciphertext, and its message or else that of its error.
 struct Sample {

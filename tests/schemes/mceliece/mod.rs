@@ -2,7 +2,7 @@
 
 /// `tests_of!` for a Classic McEliece scheme, and nothing for any other.
 macro_rules! if_mceliece {
-    (mceliece $scheme:ident: $($test:ident)*) => { tests_of! { mceliece $scheme, always: $($test)* } };
+    (mceliece $scheme:ident: $($test:ident)*) => { tests_of! { mceliece $scheme: $($test)* } };
     ($family:ident $scheme:ident: $($test:ident)*) => {};
 }
 

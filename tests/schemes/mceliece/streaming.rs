@@ -16,6 +16,7 @@ macro_rules! instantiate {
         a_wrong_length_is_refused_for_good
         finishing_gives_the_hint_that_the_whole_key_gives
         padding_is_found_wherever_the_chunks_end
+        a_wiped_run_is_found_wherever_the_chunks_end
         misuse_is_refused
     })*};
 }
@@ -114,6 +115,19 @@ fn padding_is_found_wherever_the_chunks_end<K: McEliece>() {
             assert_eq!(encapsulation.update(&key[cut..]).err(), expected);
             assert_eq!(encapsulation.finish().err(), expected);
         }
+    }
+}
+
+fn a_wiped_run_is_found_wherever_the_chunks_end<K: McEliece>() {
+    let wiped = Some(Error::Wiped(Item::PublicKey));
+    for (byte, cut) in [(0, 4090), (0, 4091), (0xff, 4100), (0xff, 4109)] {
+        let mut key = key_pairs::<K>()[0].0.as_bytes().to_vec();
+        key[4089..4111].fill(1);
+        key[4090..4110].fill(byte);
+        let mut encapsulation = begin::<K>();
+        encapsulation.update(&key[..cut]).unwrap();
+        assert_eq!(encapsulation.update(&key[cut..]).err(), wiped);
+        assert_eq!(encapsulation.finish().err(), wiped);
     }
 }
 

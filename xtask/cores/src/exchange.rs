@@ -84,12 +84,16 @@ impl Key {
         let (r, ring) = (self.size.r, Ring::new(self.size.r));
         let support: Vec<u32> = self.supports[1].iter().map(|&position| position as u32).collect();
         let bytes = Arena::SLACK + ring.room_for(2) + ring.invert_room();
-        let mut inverse = Scratch::new(&mut vec![0; bytes]).lend(bytes, |backend, mut arena| {
-            let [h, inverse] = [(); 2].map(|()| ring.zeros(1, &mut arena));
-            sparse::set_bits(backend, h, &support);
-            ring.on(backend).invert(inverse, h, arena);
-            Ok(unpack(ring.encoding(inverse), r))
-        })?;
+        let mut inverse = Scratch::new(&mut vec![0; bytes]).lend(
+            bytes,
+            gf2m::stack::Depth(0),
+            |backend, mut arena| {
+                let [h, inverse] = [(); 2].map(|()| ring.zeros(1, &mut arena));
+                sparse::set_bits(backend, h, &support);
+                ring.on(backend).invert(inverse, h, arena);
+                Ok(unpack(ring.encoding(inverse), r))
+            },
+        )?;
         inverse.rotate_right(j);
         let error = [vec![false; r], inverse].concat();
         Ok(Exchange { message: vec![false; r], ciphertext: error.clone(), error })

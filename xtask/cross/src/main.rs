@@ -36,7 +36,7 @@ const SCHEMES: &[Scheme] = &[
     stored::<qcmdpc_mceliece::QcMdpc80_3>,
 ];
 
-fn print_answers(out: &mut impl Write, memory: &mut [u8]) -> fmt::Result {
+fn run(out: &mut impl Write, memory: &mut [u8]) -> fmt::Result {
     let (scratch, buffers) = memory.split_at_mut(memory.len() / 2);
     for backend in Backend::available() {
         writeln!(out, "{backend}")?;

@@ -28,7 +28,7 @@ extern "C" fn main() -> i32 {
     static mut MEMORY: [u8; MEMORY_BYTES] = [0; _];
     // SAFETY: `main` runs once, and nothing else can name the static.
     let memory = unsafe { core::slice::from_raw_parts_mut((&raw mut MEMORY).cast(), MEMORY_BYTES) };
-    crate::print_answers(&mut File(1), memory).is_err().into()
+    crate::run(&mut File(1), memory).is_err().into()
 }
 
 #[panic_handler]

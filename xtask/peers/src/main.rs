@@ -30,9 +30,12 @@ struct Filters(Vec<String>);
 impl Filters {
     fn choose<T>(&self, rows: Vec<T>, name: fn(&T) -> &str) -> Result<Vec<T>, String> {
         let wanted = |row: &T| self.0.is_empty() || self.0.iter().any(|f| name(row).contains(f));
-        if !rows.iter().any(wanted) {
+        if let Some(idle) = self.0.iter().find(|&f| !rows.iter().any(|row| name(row).contains(f))) {
             let names: Vec<&str> = rows.iter().map(name).collect();
-            return Err(format!("no row matches. The rows are:\n  {}", names.join("\n  ")));
+            return Err(format!(
+                "no row matches `{idle}`. The rows are:\n  {}",
+                names.join("\n  ")
+            ));
         }
         Ok(rows.into_iter().filter(wanted).collect())
     }

@@ -81,14 +81,12 @@ fn prepared(session: &Session, public: &AnyPublicKey, secret: &AnySecretKey) {
     forged[0] ^= 1;
     let key = session.run("AnySecretKey::prepare", || secret.prepare()).unwrap();
     let single = session.run("AnyPreparedKey::decapsulate", || key.decapsulate(&honest)).unwrap();
-    let (ciphertexts, mut secrets) = ([honest, forged], vec![Default::default(); 2]);
-    session
-        .run("AnyPreparedKey::decapsulate_batch", || {
-            key.decapsulate_batch(&ciphertexts, &mut secrets)
-        })
-        .unwrap();
-    let matches = [&single, &secrets[0], &secrets[1]]
-        .map(|it| session.watcher.reveal(it.expose_bytes()) == sent);
+    let ciphertexts = [honest, Vec::new(), forged];
+    let results =
+        session.run("AnyPreparedKey::decapsulate_batch", || key.decapsulate_batch(&ciphertexts));
+    let [Ok(first), Err(_), Ok(last)] = &results[..] else { panic!("only one is malformed") };
+    let matches =
+        [&single, first, last].map(|it| session.watcher.reveal(it.expose_bytes()) == sent);
     assert_eq!(matches, [true, true, false]);
 }
 

@@ -3,6 +3,7 @@
 //! Each result is compared with what it should be, so no operation can be optimised away and no
 //! valid or invalid input can take the wrong path unnoticed.
 
+mod age;
 mod bike;
 mod by_name;
 mod cfs;
@@ -97,6 +98,7 @@ pub fn subjects() -> Vec<Subject> {
         }
     }
     subjects.extend(cfs::subjects().into_iter().chain(list_decoding::subjects()));
+    subjects.push(Subject::new("age", "age-plugin", age::exercise));
     subjects.push(Subject::new("hazmat", "hazmat", hazmat::exercise));
     subjects
 }

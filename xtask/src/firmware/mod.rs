@@ -1,13 +1,14 @@
 //! Runs the images of `firmware/kems` under QEMU, and holds their figures to the recorded ones.
-//! The AVR has a check of its own, which runs first.
+//! The AVR has a check of its own, which runs first, and the wiping of the stack has one that runs last.
 
 mod figures;
 mod senders;
+mod wiping;
 
 use std::path::PathBuf;
 use std::process::Command;
 
-use crate::{Result, avr, process, toolchain};
+use crate::{Result, avr, options, process, toolchain};
 use figures::{Image, Record};
 
 const PACKAGE: &str = "firmware/kems";
@@ -16,20 +17,44 @@ const PACKAGE: &str = "firmware/kems";
 const TARGETS: [&str; 3] =
     ["thumbv7em-none-eabihf", "thumbv6m-none-eabi", "riscv32imac-unknown-none-elf"];
 
-pub fn check(arguments: &[String]) -> Result {
-    let recording = arguments.iter().any(|word| word == "--record");
-    let filters = Vec::from_iter(arguments.iter().filter(|&word| word != "--record"));
-    let chosen = |target: &&str| filters.is_empty() || filters.iter().any(|&f| target.contains(f));
-    let targets = Vec::from_iter(TARGETS.into_iter().filter(chosen));
-    if chosen(&"avr") {
-        avr::check()?;
-    } else if targets.is_empty() {
-        return Err(format!("no target matches: there are avr, {}", TARGETS.join(", ")).into());
-    }
+#[derive(Clone, Copy)]
+enum Job {
+    Avr,
+    Figures(&'static str),
+    Wiping(&'static str),
+}
 
-    build(&targets)?;
+impl Job {
+    fn name(&self) -> String {
+        match self {
+            Self::Avr => "avr".into(),
+            Self::Figures(target) => format!("figures-{target}"),
+            Self::Wiping(target) => format!("wiping-{target}"),
+        }
+    }
+}
+
+pub fn check(arguments: &[String]) -> Result {
+    let (recording, arguments) = options::take_flag(arguments, "--record");
+    let (full, filters) = options::take_flag(&arguments, "--full");
+    let jobs =
+        [Job::Avr].into_iter().chain(TARGETS.map(Job::Figures)).chain(TARGETS.map(Job::Wiping));
+    let (mut measured, mut wiped) = (Vec::new(), Vec::new());
+    for job in options::choose(jobs, Job::name, &filters)? {
+        match job {
+            Job::Avr => avr::check()?,
+            Job::Figures(target) => measured.push(target),
+            Job::Wiping(target) => wiped.push(target),
+        }
+    }
+    check_figures(&measured, recording)?;
+    process::in_parallel(&wiped, |target| wiping::check(target, full))
+}
+
+fn check_figures(targets: &[&str], recording: bool) -> Result {
+    build(targets)?;
     let (mut record, mut faults) = (Record::read()?, Vec::new());
-    for target in targets {
+    for &target in targets {
         let images =
             image_names()?.iter().map(|name| run(target, name)).collect::<Result<Vec<_>>>()?;
         println!("\n{target}\n\n{}", figures::table(&images));

@@ -1,23 +1,113 @@
-//! The file that holds a [`Run`], for resuming and for merging.
+//! The file that holds a [`Run`], which one process at a time may add to.
+//!
+//! The lock is on the file itself, so a killed run leaves nothing behind. Programs such as `mv` heed no
+//! lock, so each save also compares the contents, just before it replaces them.
 
+use std::fs::{File, TryLockError};
+use std::io::Read;
 use std::path::Path;
 
-use super::checkpoint_format::{decode, encode};
+use codekem_files::{Access, At, Failure, Files, Result, commit, note};
+
+use super::checkpoint_format::{MAX_BYTES, decode, encode};
 use super::run::Run;
-use crate::failure::{At, Result};
-use crate::files::{Access, Files, commit};
 
 pub const ROLE: &str = "checkpoint";
 
-/// More than the largest that a run can write.
-const MAX_BYTES: usize = 32 << 20;
-
-pub fn save(run: &Run, path: &Path) -> Result {
-    let mut output = Files::new(true).create(path, ROLE, Access::Shared)?;
-    output.put(encode(run).as_bytes())?;
-    commit([output])
+pub struct Checkpoint<'a> {
+    path: &'a Path,
+    locked: Option<File>,
+    /// What the file held when this run last read or wrote it. It is empty before that.
+    contents: Vec<u8>,
+    saved_trials: u64,
 }
 
-pub fn load(path: &Path) -> Result<Run> {
-    decode(&Files::default().read_start(path, ROLE, MAX_BYTES)?).at(path.display())
+impl<'a> Checkpoint<'a> {
+    /// Makes the file, or else brings `run` up to what it holds.
+    pub fn open(path: &'a Path, run: &mut Run) -> Result<Self> {
+        let mut checkpoint = Self { path, locked: None, contents: Vec::new(), saved_trials: 0 };
+        if !is_there(path)? {
+            let made = checkpoint.write(run, Files::default());
+            // Otherwise another run has made it first.
+            if made.is_ok() || !path.exists() {
+                return made.map(|()| checkpoint);
+            }
+        }
+        let (locked, contents) = lock_and_read(path)?;
+        let saved = decode(&contents).at(path.display())?;
+        let other_shard = || format!("it has shard {}, not {}", saved.shard, run.shard);
+        if let Some(cause) = saved.mismatch(run).or((saved.shard != run.shard).then(other_shard)) {
+            return Err(format!("this is another run's checkpoint: {cause}")).at(path.display());
+        }
+        note(format_args!("resuming after {} of {} trials", saved.done(), saved.total()));
+        *run = saved;
+        Ok(Self { path, locked: Some(locked), contents, saved_trials: run.done() })
+    }
+
+    /// Writes nothing if there is nothing new.
+    pub fn save(&mut self, run: &Run) -> Result {
+        if run.done() == self.saved_trials {
+            return Ok(());
+        }
+        self.write(run, Files::new(is_there(self.path)?))
+    }
+
+    fn write(&mut self, run: &Run, mut files: Files) -> Result {
+        let (path, contents) = (self.path, encode(run).into_bytes());
+        let mut output = files.create(path, ROLE, Access::Shared)?;
+        output.put(&contents)?;
+        output.sync()?;
+        if !self.contents.is_empty() {
+            self.check_and_lock()?;
+        }
+        // Windows cannot always replace a file that is open. Elsewhere both files stay locked.
+        let old = self.locked.take().filter(|_| cfg!(unix));
+        if cfg!(unix) {
+            let new = self.locked.insert(output.file().try_clone().at(path.display())?);
+            lock(new).at(path.display())?;
+        }
+        commit([output])?;
+        drop(old);
+        (self.contents, self.saved_trials) = (contents, run.done());
+        self.check_and_lock()
+    }
+
+    /// Fails if the name now leads to other contents, or to a file that another run has taken.
+    fn check_and_lock(&mut self) -> Result {
+        // Where locks are mandatory, ours would keep us from reading the file by its name.
+        self.locked = None;
+        if is_there(self.path)? {
+            let (locked, found) = lock_and_read(self.path)?;
+            if found != self.contents {
+                let cause = "the checkpoint was changed or replaced during the run, and is kept";
+                return Err(Failure::at(self.path.display(), cause));
+            }
+            self.locked = Some(locked);
+        }
+        Ok(())
+    }
+}
+
+fn is_there(path: &Path) -> Result<bool> {
+    match path.try_exists().at(path.display())? {
+        true if !path.is_file() => Err("a checkpoint must be a regular file").at(path.display()),
+        exists => Ok(exists),
+    }
+}
+
+fn lock_and_read(path: &Path) -> Result<(File, Vec<u8>)> {
+    // NFS locks only what is open for writing, but a finished run may be read-only.
+    let file = File::options().read(true).write(true).open(path).or_else(|_| File::open(path));
+    let (file, mut contents) = (file.at(path.display())?, Vec::new());
+    lock(&file).at(path.display())?;
+    (&file).take(MAX_BYTES as u64).read_to_end(&mut contents).at(path.display())?;
+    Ok((file, contents))
+}
+
+/// Some clusters' file systems have no locks. There the comparison alone stops a second run.
+fn lock(file: &File) -> std::result::Result<(), &'static str> {
+    match file.try_lock() {
+        Err(TryLockError::WouldBlock) => Err("the checkpoint is in use by another run"),
+        Ok(()) | Err(TryLockError::Error(_)) => Ok(()),
+    }
 }

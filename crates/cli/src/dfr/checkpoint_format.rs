@@ -12,6 +12,8 @@ const MAGIC: &str = "codekem-dfr ";
 /// It also stands for the way in which a seed and a number give a trial.
 const VERSION: &str = "1";
 
+/// More than the largest that a run can write.
+pub const MAX_BYTES: usize = 32 << 20;
 const MAX_HISTOGRAM: usize = 1001;
 
 pub fn encode(run: &Run) -> String {
@@ -33,18 +35,30 @@ pub fn checksum_line(lines: Lines<'_>) -> String {
 }
 
 pub fn decode(bytes: &[u8]) -> Result<Run, String> {
-    // What an editor or a copy to Windows adds is no damage.
-    let text = joined(String::from_utf8_lossy(bytes).lines().map(str::trim_end), "\n");
-    let mut lines = text.trim_start_matches('\u{feff}').trim_end().lines();
+    // What an editor or a copy to another system changes is no damage.
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    let lines = text.split(['\r', '\n']).map(|line| joined(line.split_whitespace(), " "));
+    let text = joined(lines.filter(|line| !line.is_empty()), "\n");
+    let mut lines = text.lines();
     let first = lines.clone().next().ok_or("the checkpoint is empty")?;
-    let version = first.strip_prefix(MAGIC).ok_or("this is not a checkpoint of `codekem dfr`")?;
+    let version = first.strip_prefix(MAGIC).ok_or(
+        "this is not a checkpoint of `codekem dfr`, whose first line is `codekem-dfr` and a version",
+    )?;
     if version != VERSION && version.parse::<u32>().is_ok() {
         return Err(format!("the checkpoint has version {version}; this program reads {VERSION}"));
     }
-    let last = lines.next_back().filter(|last| last.starts_with("sha256 "));
-    let last = last.ok_or("the checkpoint is damaged: it does not end in its checksum")?;
+    if text.matches(MAGIC).count() > 1 {
+        return Err("this holds more than one checkpoint; give each a file of its own".into());
+    }
+    let is_checksum = |line: &&str| line.starts_with("sha256 ");
+    let Some(last) = lines.next_back().filter(is_checksum) else {
+        return Err(match lines.find(is_checksum) {
+            Some(_) => "other text follows the checkpoint's checksum; remove it".into(),
+            None => "the checkpoint is cut short: it does not end in its checksum".into(),
+        });
+    };
     if last != checksum_line(lines.clone()) {
-        return Err("the checkpoint is damaged: its checksum does not match".into());
+        return Err("the checkpoint is damaged or edited: its checksum does not match".into());
     }
     let run = parse(&mut lines).filter(is_consistent);
     Ok(run.ok_or("the checkpoint is damaged: its lines are malformed or disagree")?)

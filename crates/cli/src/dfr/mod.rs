@@ -1,6 +1,7 @@
 //! `codekem dfr`. `docs/laboratory.md` is its manual.
 
 mod arguments;
+mod beta;
 mod checkpoint;
 mod checkpoint_format;
 mod merge;
@@ -16,13 +17,13 @@ mod values;
 
 use std::path::Path;
 
+use codekem_files::{Access, At, Failure, Files, Output, Result, commit, names_open_stream, note};
+
 pub use arguments::Dfr;
+use checkpoint::Checkpoint;
 use report::{Format, Report};
 use run::{Point, Run, Shard};
 use tally::Tally;
-
-use crate::failure::{At, Failure, Result, note};
-use crate::files::{Access, Files, Output, commit};
 
 pub fn run(arguments: &Dfr) -> Result {
     let format = match (arguments.json, arguments.csv) {
@@ -30,24 +31,22 @@ pub fn run(arguments: &Dfr) -> Result {
         (_, true) => Format::Csv,
         _ => Format::Table,
     };
+    let mut files = Files::new(arguments.force);
+    let output = files.standard_output()?;
     let run = if let [first, others @ ..] = &arguments.merge[..] {
-        let run = merge::merge(first, others)?;
-        let mut report = Report::start(check_files(arguments)?, format, run.seed, &run.points)?;
+        let run = merge::merge(first, others, &mut files)?;
+        check_files(arguments, files)?;
+        let mut report = Report::start(output, format, run.seed, &run.points)?;
         run.points.iter().try_for_each(|point| report.point(point))?;
         run
     } else if let Some(trial) = arguments.trials.replay {
         let [point] = &plan::decoders(&arguments.subject)?[..] else {
             return Err(Failure::Message("--replay takes one decoder, one r and one t".into()));
         };
-        return replay::replay(
-            point,
-            arguments.trials.seed,
-            trial,
-            format,
-            check_files(arguments)?,
-        );
+        return replay::replay(point, arguments.trials.seed, trial, format, output);
     } else {
-        simulate(arguments, format)?
+        check_files(arguments, files)?;
+        simulate(arguments, format, output)?
     };
 
     let Some(path) = &arguments.plot else { return Ok(()) };
@@ -56,7 +55,7 @@ pub fn run(arguments: &Dfr) -> Result {
     commit([output])
 }
 
-fn simulate(arguments: &Dfr, format: Format) -> Result<Run> {
+fn simulate(arguments: &Dfr, format: Format, output: Output) -> Result<Run> {
     let options = &arguments.trials;
     let (labels, decoders): (Vec<_>, Vec<_>) =
         plan::decoders(&arguments.subject)?.into_iter().unzip();
@@ -69,60 +68,46 @@ fn simulate(arguments: &Dfr, format: Format) -> Result<Run> {
     if run.trials < run.shard.count.into() {
         return Err(Failure::Message("there must be at least as many trials as shards".into()));
     }
-    let output = check_files(arguments)?;
-    match &options.checkpoint {
-        Some(path) if path.try_exists().at(path.display())? => run = resume(&run, path)?,
-        Some(path) => checkpoint::save(&run, path)?,
-        None if run.shard != Shard::WHOLE => {
-            note("warning: without --checkpoint, this shard leaves no file to merge");
-        }
-        None => {}
+    let checkpoint = options.checkpoint.as_ref().map(|path| Checkpoint::open(path, &mut run));
+    let checkpoint = checkpoint.transpose()?;
+    if checkpoint.is_none() && run.shard != Shard::WHOLE {
+        note("warning: without --checkpoint, this shard leaves no file to merge");
     }
 
     let mut report = Report::start(output, format, run.seed, &run.points)?;
-    let checkpoint = options.checkpoint.as_deref();
     runner::complete(&mut run, &decoders, options.threads, checkpoint, |point| {
         report.point(point)
     })?;
     Ok(run)
 }
 
-fn resume(wanted: &Run, path: &Path) -> Result<Run> {
-    if !path.is_file() {
-        return Err(Failure::at(path.display(), "a checkpoint must be a regular file"));
+/// Refuses now, and not after hours, a file that cannot be made or that has two roles.
+fn check_files(arguments: &Dfr, mut files: Files) -> Result {
+    if arguments.trials.checkpoint.as_deref().is_some_and(names_open_stream) {
+        let cause = "a checkpoint is saved again and again, so it cannot be a stream; name a file";
+        return Err(Failure::at("--checkpoint", cause));
     }
-    let saved = checkpoint::load(path)?;
-    let other_shard = || format!("it has shard {}, not {}", saved.shard, wanted.shard);
-    if let Some(cause) = saved.mismatch(wanted).or((saved.shard != wanted.shard).then(other_shard))
-    {
-        return Err(Failure::at(
-            path.display(),
-            format!("this is another run's checkpoint: {cause}"),
-        ));
-    }
-    note(format_args!("resuming after {} of {} trials", saved.done(), saved.total()));
-    Ok(saved)
-}
-
-/// Refuses now, and not after hours, a file that cannot be made or that has two roles. Returns
-/// standard output.
-fn check_files(arguments: &Dfr) -> Result<Output> {
-    let mut files = Files::new(arguments.force);
-    let output = files.standard_output()?;
-    for path in arguments.merge.iter().chain(&arguments.trials.checkpoint) {
+    let checkpoints = arguments.merge.iter().chain(&arguments.trials.checkpoint);
+    for path in checkpoints.filter(|path| !names_open_stream(path)) {
         if path.is_file() {
             files.open(path, checkpoint::ROLE)?;
         } else if !path.exists() {
-            files.create(path, checkpoint::ROLE, Access::Shared)?;
+            let trial = files.create(path, checkpoint::ROLE, Access::Shared);
+            // A run that has just made it will be found by its lock.
+            if !path.exists() {
+                trial?;
+            }
         }
     }
-    // Opening a pipe and closing it again would end its reader.
-    if let Some(path) = arguments.plot.as_ref().filter(|path| !is_stream(path)) {
+    // Opening a named pipe and closing it again would end its reader.
+    if let Some(path) = &arguments.plot
+        && (names_open_stream(path) || !is_pipe_or_device(path))
+    {
         files.create(path, "plot", Access::Shared)?;
     }
-    Ok(output)
+    Ok(())
 }
 
-fn is_stream(path: &Path) -> bool {
+fn is_pipe_or_device(path: &Path) -> bool {
     path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
 }

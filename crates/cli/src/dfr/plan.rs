@@ -2,11 +2,11 @@
 
 use codekem::Scheme;
 use codekem::lab::{Algorithm, Decoder, Settings};
+use codekem_files::{At, Failure, Result};
 
 use super::arguments::Subject;
 use super::run::{Label, MAX_POINTS};
 use super::values::{OwnedThresholds, Sweep};
-use crate::failure::{At, Failure, Result};
 
 /// In the order of the flags' lists: by scheme, then by decoder, by r, and by t.
 pub fn decoders(subject: &Subject) -> Result<Vec<(Label, Decoder)>> {
@@ -39,7 +39,12 @@ fn swept(sweep: &Option<Sweep>) -> impl Iterator<Item = Option<usize>> {
 }
 
 fn settings_of(scheme: Scheme) -> Result<Settings<'static>> {
-    let cause = "it has no bit-flipping decoder; name a bike, cake, ouroboros or qcmdpc scheme";
+    let cause = match scheme.name().split_once('+') {
+        Some((bare, _)) if Settings::of_scheme(bare).is_some() => {
+            format!("a hybrid has the decoder of its bare scheme; use --scheme {bare}")
+        }
+        _ => "it has no bit-flipping decoder; name a bike, cake, ouroboros or qcmdpc scheme".into(),
+    };
     Settings::of_scheme(scheme.name()).ok_or(cause).at(scheme)
 }
 

@@ -7,8 +7,15 @@ use plotters::prelude::*;
 use super::run::Point;
 use super::tally::Tally;
 
+/// The chart's. The legend adds its rows below.
 const SIZE: (u32, u32) = (800, 520);
 const FONT: (&str, u32) = ("sans-serif", 16);
+const MARGIN: u32 = 16;
+const ROW_HEIGHT: u32 = 20;
+/// The viewer chooses the font, so this is generous.
+const CHARACTER_WIDTH: u32 = 8;
+/// An entry's stroke, with the gaps on both sides of its name.
+const STROKE_ROOM: u32 = 40;
 
 /// Okabe and Ito's, which colour-blind readers can tell apart.
 const COLOURS: [RGBColor; 7] = [
@@ -47,10 +54,12 @@ pub fn svg(points: &[Point]) -> Result<String, Box<dyn Error>> {
     }
 
     let mut text = String::new();
-    let area = SVGBackend::with_string(&mut text, SIZE).into_drawing_area();
+    let legend = Legend::of(&all);
+    let area = SVGBackend::with_string(&mut text, legend.picture_size()).into_drawing_area();
     area.fill(&WHITE)?;
-    let mut chart = ChartBuilder::on(&area)
-        .margin(16)
+    let (above, below) = area.split_vertically(SIZE.1);
+    let mut chart = ChartBuilder::on(&above)
+        .margin(MARGIN)
         .x_label_area_size(44)
         .y_label_area_size(64)
         .build_cartesian_2d(left - margin..right + margin, (bottom..1.0).log_scale())?;
@@ -64,13 +73,17 @@ pub fn svg(points: &[Point]) -> Result<String, Box<dyn Error>> {
         .y_label_formatter(&|y| format!("{y:.0e}"))
         .draw()?;
 
-    for (Series { name, points }, &colour) in all.iter().zip(COLOURS.iter().cycle()) {
+    for (index, Series { name, points }) in all.iter().enumerate() {
+        let colour = colour(index, all.len());
+        below.draw(
+            &(EmptyElement::at(legend.place(index))
+                + PathElement::new([(0, 7), (20, 7)], colour.stroke_width(3))
+                + Text::new(name.clone(), (26, 0), FONT)),
+        )?;
         let failing = || points.iter().filter(|(_, tally)| tally.failures > 0);
         let clean = points.iter().filter(|(_, tally)| tally.failures == 0);
         chart
-            .draw_series(LineSeries::new(failing().map(|(x, tally)| (*x, tally.rate())), colour))?
-            .label(name)
-            .legend(move |(x, y)| PathElement::new([(x, y), (x + 20, y)], colour.stroke_width(3)));
+            .draw_series(LineSeries::new(failing().map(|(x, tally)| (*x, tally.rate())), colour))?;
         chart.draw_series(failing().map(|(x, tally)| {
             let (low, high) = (tally.lower_bound(), tally.upper_bound());
             ErrorBar::new_vertical(*x, low, tally.rate(), high, colour.filled(), 6)
@@ -80,14 +93,43 @@ pub fn svg(points: &[Point]) -> Result<String, Box<dyn Error>> {
                 + Polygon::new([(-5, 0), (5, 0), (0, 9)], colour.filled())
         }))?;
     }
-    // Rates rise with t and fall with r, which leaves this corner empty.
-    let corner =
-        if axis == "t" { SeriesLabelPosition::LowerRight } else { SeriesLabelPosition::UpperRight };
-    let mut legend = chart.configure_series_labels();
-    legend.position(corner).label_font(FONT).background_style(WHITE.mix(0.8)).draw()?;
     area.present()?;
-    drop((chart, area));
+    drop((chart, above, below, area));
     Ok(text)
+}
+
+/// More series than there are colours run from blue to red, in their order.
+fn colour(index: usize, count: usize) -> RGBAColor {
+    if count <= COLOURS.len() {
+        return COLOURS[index].to_rgba();
+    }
+    let hue = 0.7 * (1.0 - index as f64 / (count - 1) as f64);
+    // Neighbours differ in lightness too.
+    HSLColor(hue, 0.85, [0.3, 0.45, 0.62][index % 3]).to_rgba()
+}
+
+/// Columns of equal width, filled from the top.
+struct Legend {
+    column_width: u32,
+    rows: u32,
+}
+
+impl Legend {
+    fn of(all: &[Series<'_>]) -> Self {
+        let longest = all.iter().map(|series| series.name.len() as u32).fold(0, u32::max);
+        let column_width = STROKE_ROOM + CHARACTER_WIDTH * longest;
+        let columns = ((SIZE.0 - 2 * MARGIN) / column_width).max(1);
+        Self { column_width, rows: (all.len() as u32).div_ceil(columns) }
+    }
+
+    fn picture_size(&self) -> (u32, u32) {
+        (SIZE.0.max(self.column_width + 2 * MARGIN), SIZE.1 + self.rows * ROW_HEIGHT + MARGIN)
+    }
+
+    fn place(&self, index: usize) -> (i32, i32) {
+        let (column, row) = (index as u32 / self.rows, index as u32 % self.rows);
+        ((MARGIN + column * self.column_width) as i32, (row * ROW_HEIGHT) as i32)
+    }
 }
 
 /// The size that goes along the plot, and the points that differ in nothing else.

@@ -2,12 +2,11 @@
 
 use codekem::Scratch;
 use codekem::lab::{Decoder, Event};
+use codekem_files::{Output, Result};
 
 use super::report::Format;
 use super::run::Label;
 use super::text::{joined, json_list, json_object};
-use crate::failure::Result;
-use crate::files::Output;
 
 #[derive(Default)]
 struct Trace {

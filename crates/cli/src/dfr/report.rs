@@ -1,9 +1,9 @@
 //! Results as a table, as JSON or as CSV, a line for each point.
 
+use codekem_files::{Output, Result};
+
 use super::run::Point;
 use super::text::{joined, json_list, json_object};
-use crate::failure::Result;
-use crate::files::Output;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Format {

@@ -3,20 +3,19 @@
 
 use std::num::NonZero;
 use std::ops::Range;
-use std::path::Path;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use codekem::Scratch;
 use codekem::lab::Decoder;
+use codekem_files::{At, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::checkpoint;
+use super::checkpoint::Checkpoint;
 use super::run::{Point, Run};
 use super::tally::Tally;
-use crate::failure::{At, Result};
 
 /// Rounds double until they take this long.
 const ROUND: Duration = Duration::from_millis(400);
@@ -32,7 +31,7 @@ pub fn complete(
     run: &mut Run,
     decoders: &[Decoder],
     threads: Option<u16>,
-    checkpoint: Option<&Path>,
+    mut checkpoint: Option<Checkpoint<'_>>,
     mut report: impl FnMut(&Point) -> Result,
 ) -> Result {
     let cores = || thread::available_parallelism().map_or(1, NonZero::get);
@@ -43,6 +42,7 @@ pub fn complete(
     bar.reset_eta();
 
     let (range, start) = (run.range(), Instant::now());
+    let mut save = |run: &Run| checkpoint.as_mut().map_or(Ok(()), |file| file.save(run));
     let mut saved = start;
     for (index, decoder) in decoders.iter().enumerate() {
         let label = &run.points[index].label;
@@ -57,16 +57,16 @@ pub fn complete(
                 length *= 2;
             }
             let interval = (start.elapsed() / 10).clamp(SAVE_INTERVAL[0], SAVE_INTERVAL[1]);
-            if let Some(path) = checkpoint
-                && (next == range.end || saved.elapsed() >= interval)
-            {
-                checkpoint::save(run, path)?;
+            if saved.elapsed() >= interval {
+                save(run)?;
                 saved = Instant::now();
             }
         }
-        bar.suspend(|| report(&run.points[index]))?;
+        if let Err(failure) = bar.suspend(|| report(&run.points[index])) {
+            return save(run).and(Err(failure));
+        }
     }
-    Ok(())
+    save(run)
 }
 
 fn round(

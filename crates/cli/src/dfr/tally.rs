@@ -1,12 +1,9 @@
 //! The counts of some trials, and what they say of the failure rate.
 
-use statrs::function::beta::beta_reg;
+use super::beta::{Side, quantile};
 
 /// How many failing trials are remembered by number.
 pub const KEPT_FAILURES: usize = 100;
-
-/// The chance that the true rate is beyond a bound.
-const RISK: f64 = 0.05;
 
 /// Its size does not depend on the number of trials, nor its contents on the order in which parts
 /// are added.
@@ -73,8 +70,7 @@ impl Tally {
     pub fn upper_bound(&self) -> f64 {
         match (self.failures, self.successes()) {
             (_, 0) => 1.0,
-            (0, trials) => -(RISK.ln() / trials as f64).exp_m1(),
-            (failures, successes) => beta_quantile(failures + 1, successes, 1.0 - RISK),
+            (failures, successes) => quantile(failures + 1, successes, Side::Upper),
         }
     }
 
@@ -82,43 +78,44 @@ impl Tally {
     pub fn lower_bound(&self) -> f64 {
         match self.failures {
             0 => 0.0,
-            failures => beta_quantile(failures, self.successes() + 1, RISK),
+            failures => quantile(failures, self.successes() + 1, Side::Lower),
         }
     }
-}
-
-/// By bisection, which keeps its relative precision however small the quantile is.
-fn beta_quantile(a: u64, b: u64, level: f64) -> f64 {
-    let (mut low, mut high) = (0.0, 1.0);
-    for _ in 0..100 {
-        let middle = f64::midpoint(low, high);
-        if beta_reg(a as f64, b as f64, middle) < level { low = middle } else { high = middle }
-    }
-    high
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    /// No test can run this many trials. The values are SciPy's `beta.ppf`.
+    /// No test can run this many trials. The values are from mpmath's integral of the density.
     #[test]
     fn bounds_hold_from_one_trial_to_the_most() {
-        let cases: [(u64, u64, f64, f64); 8] = [
-            (0, 1, 0.00000000e+00, 9.50000000e-01),
-            (3, 10, 8.72644339e-02, 6.06624216e-01),
-            (10, 10, 7.41134449e-01, 1.00000000e+00),
-            (1, 100_000_000, 5.12932944e-10, 4.74386442e-08),
-            (7, 100_000_000, 3.28531574e-08, 1.31481134e-07),
-            (24_000_000, 100_000_000, 2.39929752e-01, 2.40070259e-01),
-            (2, 1_000_000_000_000, 3.55361511e-13, 6.29579362e-12),
-            (100_000_000_000, 1_000_000_000_000, 9.99995066e-02, 1.00000493e-01),
+        let cases: &[(u64, u64, f64, f64)] = &[
+            (0, 1, 0.0, 0.95),
+            (3, 10, 0.0872644339141503, 0.6066242161054134),
+            (10, 10, 0.7411344491069477, 1.0),
+            (0, 1_000_000_000_000, 0.0, 2.995732273549504e-12),
+            (1, 100_000_000, 5.129329437439552e-10, 4.743864429588649e-08),
+            (7, 100_000_000, 3.285315736487648e-08, 1.3148113398251623e-07),
+            (25_000_000, 100_000_000, 0.24992877609226063, 0.25007123459383374),
+            (37_500_000, 100_000_000, 0.37492036653840694, 0.3750796388045901),
+            (50_000_000, 100_000_000, 0.49991775231941443, 0.5000822476805856),
+            (29_998, 60_000, 0.49660084326155096, 0.5033324924536707),
+            (30_000, 60_000, 0.49663417539647914, 0.5033658246035209),
+            (2, 1_000_000_000_000, 3.553615106987766e-13, 6.295793621858467e-12),
+            (29_998, 1_000_000_000_000, 2.971368214198986e-08, 3.028445963322272e-08),
+            (30_000, 1_000_000_000_000, 2.971567264522746e-08, 3.028646912982696e-08),
+            (100_000_000_000, 1_000_000_000_000, 0.09999950654426673, 0.1000004934574429),
+            (500_000_000_000, 1_000_000_000_000, 0.4999991775726865, 0.5000008224273135),
+            (999_999_999_995, 1_000_000_000_000, 0.999999999989487, 0.9999999999980298),
+            (999_999_000_000, 1_000_000_000_000, 0.9999989983535781, 0.9999990016442841),
         ];
-        for (failures, trials, lower, upper) in cases {
+        for &(failures, trials, lower, upper) in cases {
             let tally = Tally { histogram: vec![trials - failures], failures, failed: vec![] };
-            let tolerance = if trials > 1_000_000_000 { 2e-3 } else { 1e-6 };
             for (found, exact) in [(tally.lower_bound(), lower), (tally.upper_bound(), upper)] {
-                assert!((found - exact).abs() <= tolerance * exact, "{found} is not {exact}");
+                // A bound that is merely near the rate must not pass.
+                let tolerance = 1e-6 * (exact - tally.rate()).abs() + 1e-15 * exact;
+                assert!((found - exact).abs() <= tolerance, "{found} is not {exact}");
             }
         }
     }

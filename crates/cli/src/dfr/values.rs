@@ -47,7 +47,7 @@ pub fn thresholds(text: &str) -> Result<OwnedThresholds, &'static str> {
     if text.eq_ignore_ascii_case("gallager") {
         return Ok(OwnedThresholds::Gallager);
     }
-    let list: Result<_, _> = text.split(',').map(|value| value.trim().parse()).collect();
+    let list: Result<_, _> = text.split(',').map(|value| value.trim().parse::<u8>()).collect();
     list.map(OwnedThresholds::Given).map_err(|_| "give `gallager`, or a list such as 28,26,24")
 }
 

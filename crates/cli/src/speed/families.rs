@@ -1,11 +1,11 @@
 //! What `speed` times for each family, under the name of its module in `codekem`.
 
 use codekem::{Backend, Kem, Reusable};
+use codekem_files::Result;
 
 use super::Report;
 use super::operations::{self, keygen};
 use super::timing::{lowest_decile, mean};
-use crate::failure::Result;
 
 pub use {
     never_retries as bike, never_retries as hqc, one_time as cake, one_time as ouroboros,

@@ -7,10 +7,9 @@ mod signatures;
 mod timing;
 
 use codekem::{Backend, Hybrid, Scheme};
+use codekem_files::{Files, Result, note};
 
 use crate::arguments::Speed;
-use crate::failure::{Result, note};
-use crate::files::Files;
 use crate::name::Name;
 
 /// Takes an operation's name and its time in nanoseconds.

@@ -7,11 +7,11 @@ use codekem::{
     Backend, Ciphertext, Error, Kem, PreparedKey, PublicKey, Reusable, Scratch, SecretKey,
     SharedSecret,
 };
+use codekem_files::{Failure, Result};
 
 use super::Report;
 use super::generator::Predictable;
 use super::timing::{Summary, lowest_decile};
-use crate::failure::{Failure, Result};
 
 const BATCH: usize = 256;
 

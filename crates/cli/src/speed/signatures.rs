@@ -4,11 +4,11 @@ use std::hint::black_box;
 
 use codekem::cfs::{Cfs, Cfs20_8 as C, Message, Signature};
 use codekem::{Backend, Scratch};
+use codekem_files::Result;
 
 use super::Report;
 use super::generator::Predictable;
 use super::timing::{lowest_decile, mean, mean_of_at_least};
-use crate::failure::Result;
 
 /// The time of a signature has a standard deviation of 58%, so this many fix its mean to 6%.
 const SIGNATURES: usize = 100;

@@ -78,12 +78,12 @@ fn a_forged_ciphertext_gives_another_secret_and_a_malformed_one_none() {
     desk.write("ct", &ciphertext);
     assert_ne!(desk.ok(decapsulate).stdout, sent);
 
-    ciphertext[37] |= 0x80;
+    ciphertext[61] |= 0x80;
     desk.write("ct", &ciphertext);
     desk.refuses(decapsulate, 1, "padding bit");
-    for length in [0, 37, 39, 1000] {
+    for length in [0, 61, 63, 1000] {
         desk.write("ct", vec![0; length]);
-        desk.refuses(decapsulate, 1, &format!("has 38 bare bytes, but this has {length}"));
+        desk.refuses(decapsulate, 1, &format!("has 62 bare bytes, but this has {length}"));
     }
 }
 
@@ -142,7 +142,7 @@ fn a_failed_decryption_leaves_no_file_and_releases_only_verified_chunks() {
     desk.ok(&format!("keygen --scheme {SCHEME} --public pk2 --secret sk2"));
     desk.refuses("decrypt --secret sk2 sealed", 1, "another key");
     desk.ok("keygen --scheme mcbits-2048-32 --public pk3 --secret sk3");
-    desk.refuses("decrypt --secret sk3 sealed", 1, "encrypted with mcbits-2048-27");
+    desk.refuses("decrypt --secret sk3 sealed", 1, "encrypted with mcbits-4096-41");
 
     sealed[CHUNK_BYTES + 1000] ^= 1;
     desk.write("altered", &sealed);
@@ -161,7 +161,7 @@ fn wrong_keys_and_seeds_are_named() {
     desk.write("seed", [0; 33]);
     desk.refuses("encrypt --public sk", 1, "sk: this is a secret key, but the public key");
     desk.refuses("decrypt --secret pk", 1, "pk: this is a public key, but the secret key");
-    desk.refuses("encrypt --public pk --scheme mcbits-4096-41", 1, "is for mcbits-2048-27, not");
+    desk.refuses("encrypt --public pk --scheme mcbits-2048-27", 1, "is for mcbits-4096-41, not");
     desk.refuses("encrypt --public seed --scheme mcbits-4096-41", 1, "33 bytes, but must have");
     desk.refuses("encrypt --public empty", 1, "the file is empty");
     desk.refuses("encrypt --public absent", 1, "absent: ");

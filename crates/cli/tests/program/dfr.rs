@@ -1,5 +1,7 @@
 //! `codekem dfr`.
 
+use std::fs;
+use std::process::Child;
 use std::thread::sleep;
 use std::time::Duration;
 
@@ -11,7 +13,51 @@ use crate::{Desk, text};
 /// Four quick points, at each of which some trials fail.
 const SWEEP: &str = "dfr --decoder a,d --r 601 --w 34 --t 22,24 --trials 1001 --seed 5";
 
+/// A run that nobody can wait for.
+const ENDLESS: &str =
+    "dfr --decoder a --r 601 --w 34 --t 12 --trials 1e12 --threads 1 --checkpoint long";
+
+/// It is killed even if its test fails.
+struct Running(Child);
+
+impl Running {
+    /// Waits for it to fail, and gives what it said.
+    fn complaint(&mut self) -> String {
+        wait_until(|| self.has_ended());
+        assert_eq!(self.0.wait().unwrap().code(), Some(1));
+        std::io::read_to_string(self.0.stderr.take().unwrap()).unwrap()
+    }
+
+    fn has_ended(&mut self) -> bool {
+        self.0.try_wait().unwrap().is_some()
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+#[track_caller]
+fn wait_until(mut condition: impl FnMut() -> bool) {
+    let mut pauses = (0..6000).map(|_| sleep(Duration::from_millis(10)));
+    while !condition() {
+        pauses.next().expect("a minute is enough");
+    }
+}
+
 impl Desk {
+    /// Starts [`ENDLESS`], and waits for it to save some trials. Windows lets nobody read them yet.
+    fn endless_run(&self) -> Running {
+        let run = Running(self.spawn(ENDLESS));
+        let length = || fs::metadata(self.path("long")).map_or(0, |found| found.len());
+        wait_until(|| length() > 0);
+        let first = length();
+        wait_until(|| length() > first);
+        run
+    }
+
     fn objects(&self, line: &str) -> Vec<Value> {
         let output = self.ok(&format!("{line} --json"));
         text(&output.stdout).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
@@ -98,25 +144,16 @@ fn the_table_the_csv_and_the_plot_show_every_point() {
 #[test]
 fn a_killed_run_resumes_to_the_same_result() {
     let desk = Desk::new();
-    let line = "dfr --decoder a --r 601 --w 34 --t 12 --trials 1e12 --threads 1 --checkpoint long";
-    let mut child = desk.spawn(line);
-    while !std::fs::read_to_string(desk.path("long"))
-        .is_ok_and(|saved| !saved.contains("successes 0\n"))
-    {
-        assert!(child.try_wait().unwrap().is_none());
-        sleep(Duration::from_millis(20));
-    }
-    child.kill().unwrap();
-    child.wait().unwrap();
+    drop(desk.endless_run());
 
-    // Nobody can wait for that run, so it is cut short at a little more than it has done.
+    // The run is cut short at a little more than it has done.
     let saved = String::from_utf8(desk.read("long")).unwrap();
     let counts = |name| saved.lines().find_map(|line| line.strip_prefix(name)).unwrap().split(' ');
     let counts = counts("successes ").chain(counts("failures ").take(1));
     let done: u64 = counts.map(|count| count.parse::<u64>().unwrap()).sum();
     let trials = (done + 500).to_string();
     desk.write("long", resealed(&saved.replace("1000000000000", &trials)));
-    let line = line.replace("1e12", &trials);
+    let line = ENDLESS.replace("1e12", &trials);
     let resumed = desk.ok(&line);
     assert!(text(&resumed.stderr).contains(&format!("resuming after {done} of {trials}")));
     assert_eq!(resumed.stdout, desk.ok(&line.replace("long", "fresh")).stdout);
@@ -143,6 +180,8 @@ fn a_bad_checkpoint_is_refused_and_kept() {
         ("notes".into(), "not a checkpoint"),
         (good[..good.len() / 2].into(), "does not end in its checksum"),
         (good.replace("successes 0", "successes 1"), "checksum does not match"),
+        (good.repeat(2), "more than one checkpoint"),
+        (format!("{good}Regards\n"), "other text follows"),
         (good.replace("dfr 1", "dfr 2"), "has version 2"),
         (resealed(&good.replace("successes 0", "successes 1")), "malformed or disagree"),
         (resealed(&good.replace("decoder=a", "decoder=\"")), "malformed or disagree"),
@@ -150,8 +189,135 @@ fn a_bad_checkpoint_is_refused_and_kept() {
         desk.write("saved", contents);
         desk.refuses(&line, 1, cause);
     }
-    desk.write("saved", good.replace('\n', " \r\n"));
-    assert_eq!(desk.ok(&line).stdout, result);
+    let marked = format!("\u{feff}{}", good.replace('\n', " \r\n"));
+    let wide = |bytes: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(bytes).collect();
+    let intact: [Vec<u8>; 5] = [
+        marked.clone().into(),
+        good.replace('\n', "\r").into(),
+        good.replace(' ', "\u{a0}\t").replace('\n', "\n\n  ").into(),
+        wide(u16::to_le_bytes),
+        wide(u16::to_be_bytes),
+    ];
+    for contents in intact {
+        desk.write("saved", &contents);
+        assert_eq!(desk.ok(&line).stdout, result);
+        assert_eq!(desk.read("saved"), contents);
+    }
+}
+
+#[test]
+fn a_checkpoint_in_use_is_refused() {
+    let desk = Desk::new();
+    let mut first = desk.endless_run();
+    let complaint = Running(desk.spawn(ENDLESS)).complaint();
+    assert!(complaint.contains("long: the checkpoint is in use by another run"), "{complaint}");
+    assert!(!first.has_ended());
+}
+
+#[test]
+fn of_runs_that_start_at_once_one_goes_on() {
+    for _ in 0..5 {
+        let desk = Desk::new();
+        let mut runs = Vec::from_iter((0..6).map(|_| Running(desk.spawn(ENDLESS))));
+        wait_until(|| {
+            for mut run in runs.extract_if(.., Running::has_ended) {
+                let complaint = run.complaint();
+                assert!(
+                    complaint.contains("in use") || complaint.contains("changed"),
+                    "{complaint}"
+                );
+            }
+            runs.len() <= 1
+        });
+        assert_eq!(runs.len(), 1);
+    }
+}
+
+/// On Windows the lock keeps other programs from doing this.
+#[cfg(unix)]
+#[test]
+fn a_checkpoint_that_was_replaced_or_changed_is_kept() {
+    for moved in [true, false] {
+        let desk = Desk::new();
+        desk.ok(&format!("{SWEEP} --checkpoint other"));
+        let (other, mut run) = (desk.read("other"), desk.endless_run());
+        match moved {
+            true => fs::rename(desk.path("other"), desk.path("long")).unwrap(),
+            false => desk.write("long", &other),
+        }
+        assert!(run.complaint().contains("changed or replaced during the run"));
+        assert_eq!(desk.read("long"), other);
+        assert_eq!(desk.snapshot().len(), if moved { 1 } else { 2 });
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_checkpoint_that_was_removed_is_saved_again() {
+    let desk = Desk::new();
+    let mut run = desk.endless_run();
+    fs::remove_file(desk.path("long")).unwrap();
+    wait_until(|| desk.path("long").exists());
+    assert!(!run.has_ended());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_long_sweep_is_saved_by_the_clock() {
+    let desk = Desk::new();
+    // The shell's count of bytes written takes in that of a child that it has waited for.
+    let script = r#""$0" dfr --decoder a --r 101..200 --w 6 --t 1..10 --trials 2 --checkpoint c
+        grep wchar /proc/$$/io; :"#;
+    let (mut shell, start) = (std::process::Command::new("sh"), std::time::Instant::now());
+    shell.args(["-ec", script, env!("CARGO_BIN_EXE_codekem")]).current_dir(&desk.0);
+    let output = shell.output().unwrap().stdout;
+    let written: usize = text(&output).rsplit(' ').next().unwrap().trim().parse().unwrap();
+    let saves = (written - output.len()) as f64 / desk.read("c").len() as f64;
+    assert!((1.0..3.0 + 2.0 * start.elapsed().as_secs_f64()).contains(&saves), "{saves}");
+    assert_eq!(desk.objects("dfr --merge c").len(), 1000);
+}
+
+#[test]
+fn a_dash_is_a_stream_or_is_refused() {
+    let desk = Desk::new();
+    let (result, saved) = (desk.ok(&format!("{SWEEP} --checkpoint c")).stdout, desk.read("c"));
+    let names = [("-", "-"), ("/dev/stdin", "/dev/stdout")];
+    for (input, output) in &names[..if cfg!(unix) { 2 } else { 1 }] {
+        assert_eq!(desk.pipe(&format!("dfr --merge {input}"), &saved).stdout, result);
+        let twice = desk.pipe(&format!("dfr --merge - {input}"), &saved);
+        assert!(text(&twice.stderr).contains("standard input: it cannot carry both"));
+        desk.refuses(&format!("{SWEEP} --plot {output} --force"), 1, "cannot carry both");
+        desk.refuses(&format!("dfr --merge c --plot {output}"), 1, "cannot carry both");
+        desk.refuses(&format!("{SWEEP} --checkpoint {output}"), 1, "cannot be a stream");
+    }
+    desk.refuses(&format!("{SWEEP} --checkpoint ."), 1, "must be a regular file");
+}
+
+#[test]
+fn every_entry_of_a_long_legend_is_in_the_picture() {
+    let desk = Desk::new();
+    for count in [1, 60, 500] {
+        let sizes = format!("--r 101..{} --w 6 --t 2,9", 100 + count);
+        desk.ok(&format!("dfr --decoder bitflip {sizes} --trials 1 --threads 1 --plot p --force"));
+        let svg = String::from_utf8(desk.read("p")).unwrap();
+        let attribute = |tag: &str, name: &str| -> usize {
+            tag.split(&format!(" {name}=\""))
+                .nth(1)
+                .unwrap()
+                .split('"')
+                .next()
+                .unwrap()
+                .parse()
+                .unwrap()
+        };
+        let mut places = std::collections::BTreeSet::new();
+        for entry in svg.split("<text").filter(|entry| entry.contains("bitflip")) {
+            let (x, y) = (attribute(entry, "x"), attribute(entry, "y"));
+            assert!(x + 130 <= attribute(&svg, "width") && y + 16 <= attribute(&svg, "height"));
+            places.insert((x / 130, y / 16));
+        }
+        assert_eq!(places.len(), count);
+    }
 }
 
 #[test]
@@ -194,6 +360,8 @@ fn impossible_parameters_are_named() {
         ("a --r 601..700 --w 34 --t 1..11", 1, "at most 1000 points"),
         ("a --r 601 --w 34 --t 9 --shard 1/11", 1, "as many trials as shards"),
         ("a --scheme mcbits-2048-27", 1, "no bit-flipping decoder"),
+        ("a --scheme mcbits-2048-27+x25519", 1, "no bit-flipping decoder"),
+        ("a --scheme bike-l1+x25519", 1, "use --scheme bike-l1\n"),
         ("a --r 601 --w 34 --t 9..1", 2, "must rise"),
         ("a --r 601 --w 34 --t 0..99999999999", 2, "at most 1000 values"),
         ("a --r 601 --w 34 --t 9 --shard 0/2", 2, "I from 1 to N"),

@@ -1,7 +1,7 @@
 //! Full disks, kills and inputs that change. No key is lost, and an output's name never holds a part.
 
 use std::fs::{self, File};
-use std::io::{Read, Write};
+use std::io::Read;
 use std::os::unix::fs::FileExt;
 use std::process::{Command, Output};
 
@@ -74,21 +74,6 @@ fn a_full_device_is_an_error() {
 }
 
 #[test]
-fn a_kill_while_writing_leaves_the_output_as_it_was() {
-    let desk = desk();
-    desk.write("plain", message(4 << 20));
-    let sealed = desk.ok("encrypt --public pk plain").stdout;
-    for name in ["new", "old"] {
-        let mut child = desk.spawn(&format!("decrypt --secret sk -o {name} --force"));
-        // More than a pipe holds, so plaintext has been written.
-        child.stdin.as_mut().unwrap().write_all(&sealed[..3 << 20]).unwrap();
-        child.kill().unwrap();
-        child.wait().unwrap();
-        assert!(!desk.path("new").exists() && desk.read("old") == b"precious");
-    }
-}
-
-#[test]
 fn an_input_that_changes_while_it_is_read_is_refused() {
     let changes: [fn(&File); 3] = [
         |file| file.set_len(1 << 20).unwrap(),
@@ -153,8 +138,8 @@ fn strike_every_call(program: &str, line: &str, outputs: &[&str]) -> (usize, Vec
                 .iter()
                 .for_each(|(path, bytes)| fs::write(path, bytes.as_ref().unwrap()).unwrap());
             let inject = format!("inject={call}:{fault}:when={nth}");
-            let status =
-                through(&desk, &["strace", "-o", &log, "-e", &inject, program], line).status;
+            let Output { status, stderr, .. } =
+                through(&desk, &["strace", "-o", &log, "-e", &inject, program], line);
             if !["(INJECTED)", "killed by SIGKILL"]
                 .iter()
                 .any(|sign| text(&logs.read("log")).contains(sign))
@@ -171,6 +156,9 @@ fn strike_every_call(program: &str, line: &str, outputs: &[&str]) -> (usize, Vec
             let holds = match (status.code(), &renewed[..]) {
                 (Some(0), _) => !renewed.contains(&false),
                 (Some(101), _) => false,
+                (Some(_), _) if text(&stderr).contains("folder cannot be synced") => {
+                    !renewed.contains(&false)
+                }
                 (Some(_), _) => after == before,
                 // Between a pair's renames, the new secret key is in place and an old one is still there.
                 (None, [false, true]) => {
@@ -195,5 +183,91 @@ fn a_fault_in_any_system_call_leaves_whole_files() {
         let (struck, wrong) = strike_every_call(PROGRAM, &line, outputs);
         println!("{struck} faults: {line}");
         assert!(struck > 20 && wrong.is_empty(), "{wrong:#?}");
+    }
+}
+
+/// Runs the program with each of `faults`, such as `fsync:error=EIO`, of which one at least must strike.
+fn with_faults(desk: &Desk, faults: &[&str], line: &str) -> Output {
+    let logs = Desk::new();
+    let log = logs.path("log").display().to_string();
+    let injections = Vec::from_iter(faults.iter().map(|fault| format!("--inject={fault}")));
+    // Under `nohup`, the program would rightly go on ignoring SIGHUP.
+    let mut strace = vec!["env", "--default-signal", "strace", "-o", &log];
+    strace.extend(injections.iter().map(String::as_str).chain([PROGRAM]));
+    let output = through(desk, &strace, line);
+    assert!(text(&logs.read("log")).contains("(INJECTED)"), "{faults:?} missed {line}");
+    output
+}
+
+/// The fault of a file system without `O_TMPFILE`, for a command that has one output.
+fn no_unnamed_files(desk: &Desk, line: &str) -> String {
+    let trace = through(desk, &["strace", "--trace=openat", PROGRAM], line).stderr;
+    let nth = 1 + text(&trace).lines().position(|call| call.contains("O_TMPFILE")).unwrap();
+    format!("openat:error=EOPNOTSUPP:when={nth}")
+}
+
+#[test]
+#[ignore = "needs strace: cargo xtask faults"]
+fn injected_lack_of_an_optional_call_does_not_stop_a_write() {
+    for error in ["EOPNOTSUPP", "EINVAL"] {
+        let lacking = format!("fsync,linkat,renameat2,flock:error={error}");
+        for (line, outputs) in writers() {
+            let (desk, control) = (desk(), desk());
+            let output = with_faults(&desk, &[&lacking], &line);
+            assert!(output.status.success(), "{line}: {}", text(&output.stderr));
+            control.ok(&line);
+            assert_eq!(desk.snapshot().len(), control.snapshot().len(), "{line}");
+            let shape = |desk: &Desk, name| {
+                let found = desk.path(name).metadata().unwrap();
+                (found.len(), found.permissions())
+            };
+            outputs.iter().for_each(|name| assert_eq!(shape(&desk, name), shape(&control, name)));
+        }
+        let (desk, line) = (desk(), "decrypt --secret sk -o new sealed");
+        let named = no_unnamed_files(&desk, line);
+        for faults in [&[&*named][..], &[&named, &lacking]] {
+            fs::remove_file(desk.path("new")).unwrap();
+            assert!(with_faults(&desk, faults, line).status.success());
+            assert!(desk.read("new") == message(LENGTH) && desk.snapshot().len() == 7);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs strace: cargo xtask faults"]
+fn injected_signals_remove_a_named_draft() {
+    let (desk, line) = (desk(), "decrypt --secret sk -o old --force sealed");
+    let named = no_unnamed_files(&desk, line);
+    desk.write("old", "precious");
+    let before = desk.snapshot();
+    for signal in ["HUP", "TERM", "USR1", "USR2", "ALRM", "XCPU", "VTALRM", "PROF", "ABRT", "PWR"] {
+        let signal = format!("write:signal={signal}:when=2");
+        assert!(!with_faults(&desk, &[&named, &signal], line).status.success(), "{signal}");
+        assert!(desk.snapshot() == before, "{signal}");
+    }
+}
+
+#[test]
+#[ignore = "needs strace: cargo xtask faults"]
+fn injected_faults_in_the_last_steps_are_named() {
+    let (desk, line) = (desk(), "decrypt --secret sk -o old --force sealed");
+    for (fault, cause) in [
+        ("fsync:error=EIO:when=2", "its folder cannot be synced"),
+        ("rename,renameat,renameat2:error=EBUSY", "bind mount"),
+    ] {
+        let output = with_faults(&desk, &[fault], line);
+        assert!(!output.status.success() && text(&output.stderr).contains(cause), "{fault}");
+    }
+}
+
+#[test]
+#[ignore = "needs strace: cargo xtask faults"]
+fn injected_faults_in_spending_a_key_withhold_the_secret() {
+    for fault in ["flock:error=ENOLCK", "write:error=EIO:when=1", "fsync:error=EIO"] {
+        let desk = Desk::new();
+        desk.ok("keygen --scheme qcmdpc-80-3 --public pk --secret sk");
+        desk.ok("encapsulate --scheme qcmdpc-80-3 --public pk --ciphertext ct");
+        let output = with_faults(&desk, &[fault], "decapsulate --secret sk --ciphertext ct");
+        assert!(output.stdout.is_empty() && text(&output.stderr).contains("must overwrite"));
     }
 }

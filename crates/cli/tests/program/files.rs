@@ -68,9 +68,43 @@ fn no_file_plays_two_roles_even_with_force() {
 fn half_a_key_pair_never_appears() {
     let desk = Desk::with_keys();
     std::fs::create_dir(desk.path("folder")).unwrap();
-    desk.refuses("keygen --public new --secret absent/sk", 1, "absent: ");
+    desk.refuses(
+        "keygen --public new --secret absent/sk",
+        1,
+        "absent/sk: its folder does not exist",
+    );
     desk.refuses("keygen --public pk --secret folder --force", 1, "directory");
     desk.refuses("keygen --public new --secret absent/", 1, "directory");
+}
+
+#[test]
+fn key_pairs_made_at_once_leave_one_that_matches() {
+    let desk = Desk::new();
+    let keygen = "keygen --scheme hqc-1-v5.1 --public pk --secret sk --force";
+    for _ in 0..if cfg!(windows) { 3 } else { 25 } {
+        let runs = [(); 8].map(|()| desk.spawn(keygen));
+        assert!(runs.map(|run| run.wait_with_output().unwrap().status.success()).contains(&true));
+        assert!(desk.ok("convert --to codekem --public-only -o - sk").stdout == desk.read("pk"));
+        assert_eq!(desk.snapshot().len(), 2);
+    }
+}
+
+/// Other systems cannot clean up after a kill that they do not let the program see.
+#[cfg(any(target_os = "linux", windows))]
+#[test]
+fn a_kill_while_writing_leaves_no_plaintext() {
+    let desk = Desk::with_keys();
+    desk.write("old", "precious");
+    let sealed = desk.pipe("encrypt --public pk", &message(4 << 20)).stdout;
+    let before = desk.snapshot();
+    for name in ["new", "old"] {
+        let mut child = desk.spawn(&format!("decrypt --secret sk -o {name} --force"));
+        // More than a pipe holds, so plaintext has been written.
+        child.stdin.as_mut().unwrap().write_all(&sealed[..3 << 20]).unwrap();
+        child.kill().unwrap();
+        child.wait().unwrap();
+        assert!(desk.snapshot() == before);
+    }
 }
 
 #[test]

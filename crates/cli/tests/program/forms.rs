@@ -15,7 +15,7 @@ fn desk() -> Desk {
 fn every_form_is_read_wherever_a_key_is_and_converts_back() {
     let desk = desk();
     for form in ["pem", "der", "raw", "codekem"] {
-        let scheme = if form == "raw" { HQC } else { "" };
+        let scheme = if form == "codekem" { "" } else { HQC };
         for key in ["pk", "sk"] {
             desk.ok(&format!("convert --to {form} -o {key}.{form} {key}"));
             desk.ok(&format!("convert {scheme} --to codekem --force -o back {key}.{form}"));
@@ -40,13 +40,10 @@ fn every_form_is_read_wherever_a_key_is_and_converts_back() {
             );
         }
     }
-    for (key, warns) in
-        [("pk", false), ("pk.pem", true), ("pk.der", true), ("--scheme hqc-1-v5.1 pk.der", false)]
-    {
-        assert_eq!(
-            text(&desk.ok(&format!("inspect {key}")).stderr).contains("version of HQC"),
-            warns
-        );
+    for key in ["pk.pem", "pk.der"] {
+        desk.refuses(&format!("inspect {key}"), 1, "version of HQC");
+        desk.refuses(&format!("convert --to codekem -o new {key}"), 1, HQC);
+        assert!(desk.ok(&format!("inspect {HQC} {key}")).stderr.is_empty());
     }
     assert_eq!(desk.ok("convert --to pem -o - pk").stdout, desk.read("pk.pem"));
     desk.write("long", [7; 33]);

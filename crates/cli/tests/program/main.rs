@@ -1,17 +1,25 @@
 //! Runs the program as a user would, in a scratch directory.
 
+mod causes;
 mod commands;
 mod dfr;
 #[cfg(target_os = "linux")]
 mod faults;
 mod files;
 mod forms;
+mod messages;
 mod reuse;
 #[cfg(target_os = "linux")]
 mod scale;
+mod seeds;
 mod signing;
+mod streams;
+#[cfg(unix)]
+mod terminal;
 #[cfg(unix)]
 mod unix;
+#[cfg(windows)]
+mod windows;
 
 use std::fs;
 use std::io::Write;
@@ -21,8 +29,8 @@ use std::thread;
 
 use tempfile::TempDir;
 
-/// The scheme with the quickest keys.
-const SCHEME: &str = "mcbits-2048-27";
+/// A scheme with quick keys and short ciphertexts, which a key file may choose.
+const SCHEME: &str = "mcbits-4096-41";
 
 struct Desk(TempDir);
 
@@ -66,6 +74,20 @@ impl Desk {
         command
     }
 
+    /// A line for `sh`, in which `codekem` is the program.
+    #[cfg(unix)]
+    fn script(&self, line: &str) -> Command {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &line.replace("codekem", "\"$0\""), env!("CARGO_BIN_EXE_codekem")]);
+        shell.current_dir(&self.0);
+        shell
+    }
+
+    #[cfg(unix)]
+    fn shell(&self, line: &str) -> Output {
+        self.script(line).output().unwrap()
+    }
+
     fn spawn(&self, line: &str) -> Child {
         self.command(line).stdin(Stdio::piped()).spawn().unwrap()
     }
@@ -87,8 +109,9 @@ impl Desk {
     }
 
     /// The command must exit with `status`, name the `cause`, print no result and change no file.
+    /// Returns its message.
     #[track_caller]
-    fn refuses(&self, line: &str, status: i32, cause: &str) {
+    fn refuses(&self, line: &str, status: i32, cause: &str) -> String {
         let before = self.snapshot();
         let output = self.command(line).output().unwrap();
         let message = text(&output.stderr);
@@ -96,6 +119,7 @@ impl Desk {
         assert!(message.contains(cause), "{line}: {message}");
         assert!(output.stdout.is_empty(), "{line} printed a result");
         assert!(self.snapshot() == before, "{line} changed the directory");
+        message.into()
     }
 }
 

@@ -29,8 +29,10 @@ fn peak_kib(desk: &Desk, mebibytes: u64) -> u64 {
 
 #[test]
 fn memory_does_not_grow_with_the_input() {
-    let peak = peak_kib(&Desk::with_keys(), 32);
-    assert!(peak < 16 << 10, "{peak} KiB");
+    let desk = Desk::with_keys();
+    let [small, large] = [2, 32].map(|mebibytes| peak_kib(&desk, mebibytes));
+    // Most of either is the pages of the program's own code.
+    assert!(large < small + (4 << 10), "{small} KiB, and then {large} KiB");
 }
 
 #[test]

@@ -26,17 +26,70 @@ fn secret_files_are_for_their_owner_alone() {
 }
 
 #[test]
+fn force_never_widens_a_mode() {
+    let desk = Desk::with_keys();
+    desk.write("sealed", desk.pipe("encrypt --public pk", b"a message").stdout);
+    for (command, old, new) in [
+        ("encrypt --public pk", 0o640, 0o640),
+        ("encrypt --public pk", 0o600, 0o600),
+        ("encrypt --public pk", 0o777, 0o644),
+        ("decrypt --secret sk", 0o444, 0o400),
+    ] {
+        desk.write("old", "");
+        fs::set_permissions(desk.path("old"), PermissionsExt::from_mode(old)).unwrap();
+        let output = desk.shell(&format!("umask 022; codekem {command} -o old --force sealed"));
+        assert!(output.status.success());
+        assert_eq!(fs::metadata(desk.path("old")).unwrap().permissions().mode() & 0o777, new);
+    }
+}
+
+#[test]
+fn a_pair_waits_for_the_lock_on_its_folder() {
+    let desk = Desk::with_keys();
+    let (before, folder) = (desk.read("sk"), File::open(&desk.0).unwrap());
+    folder.lock().unwrap();
+    let mut child = desk.spawn("keygen --scheme hqc-1-v5.1 --public pk --secret sk --force");
+    thread::sleep(std::time::Duration::from_millis(500));
+    assert!(desk.read("sk") == before);
+    folder.unlock().unwrap();
+    assert!(child.wait().unwrap().success() && desk.read("sk") != before);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn no_core_is_dumped() {
+    let desk = Desk::with_keys();
+    let mut command = desk.script("ulimit -c $(ulimit -H -c); exec codekem encrypt --public pk");
+    let mut child = command
+        .stdin(std::process::Stdio::piped())
+        .stdout(std::process::Stdio::null())
+        .spawn()
+        .unwrap();
+    // More than a pipe holds, so it has begun.
+    std::io::Write::write_all(child.stdin.as_mut().unwrap(), &vec![0; 4 << 20]).unwrap();
+    let limits = fs::read_to_string(format!("/proc/{}/limits", child.id())).unwrap();
+    let core = limits.lines().find_map(|line| line.strip_prefix("Max core file size")).unwrap();
+    assert!(core.split_whitespace().eq(["0", "0", "bytes"]));
+    kill_process(Pid::from_child(&child), Signal::ABORT).unwrap();
+    let status = child.wait().unwrap();
+    assert!(status.signal().is_some() && !status.core_dumped());
+}
+
+#[test]
 fn a_signal_leaves_no_file() {
     // A background job ignores SIGINT, and its children would too. A handler is not inherited.
     let always = std::sync::Arc::new(true.into());
     signal_hook::flag::register_conditional_default(Signal::INT.as_raw(), always).unwrap();
     let desk = Desk::with_keys();
     let before = desk.snapshot();
-    for signal in [Signal::INT, Signal::TERM] {
+    for signal in
+        [Signal::INT, Signal::TERM, Signal::USR1, Signal::ALARM, Signal::XCPU, Signal::ABORT]
+    {
         // Ctrl-C ends the input too, if a pipeline feeds it.
         for input_ends in [false, true] {
             let mut child = encrypt_halfway(&desk);
-            assert_eq!(desk.snapshot().len(), before.len() + 1);
+            let named = usize::from(!cfg!(target_os = "linux"));
+            assert_eq!(desk.snapshot().len(), before.len() + named);
             let input = child.stdin.take();
             kill_process(Pid::from_child(&child), signal).unwrap();
             let _held_open = input.filter(|_| !input_ends);
@@ -90,7 +143,7 @@ fn links_and_redirections_do_not_hide_a_file() {
     symlink("data", desk.path("link")).unwrap();
     desk.ok("encapsulate --public pk --ciphertext link --force");
     assert!(desk.path("link").is_symlink());
-    assert_eq!(desk.read("data").len(), 38);
+    assert_eq!(desk.read("data").len(), 62);
 }
 
 #[test]
@@ -101,4 +154,14 @@ fn endless_inputs_are_refused() {
     desk.refuses("decapsulate --secret sk --ciphertext /dev/zero", 1, "this has more");
     desk.refuses("keygen --seed-file /dev/zero --public a --secret b", 1, "this has more");
     desk.refuses("decrypt --secret sk -o out /dev/zero", 1, "header");
+}
+
+#[test]
+fn a_secret_key_that_is_redirected_is_closed_to_others() {
+    let desk = Desk::new();
+    let script = "umask 022; codekem keygen --public pk --secret - > sk && codekem convert --to raw -o - sk > bare \
+        && codekem convert --to raw -o - pk > public";
+    assert!(desk.shell(script).status.success());
+    let mode = |name| desk.path(name).metadata().unwrap().permissions().mode() & 0o777;
+    assert_eq!(["sk", "bare", "public"].map(mode), [0o600, 0o600, 0o644]);
 }

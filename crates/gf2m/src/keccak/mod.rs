@@ -5,13 +5,15 @@
 
 mod permutation;
 
+use core::borrow::BorrowMut;
+
 use permutation::Permute;
 
 use crate::arch::keep_loop_rolled;
 use crate::{Backend, wipe};
 
 /// Little-endian lanes.
-type State = [u64; 25];
+pub type State = [u64; 25];
 
 /// The states that one word permutes at once.
 pub const SIDE_BY_SIDE: usize = 4;
@@ -32,8 +34,8 @@ pub type Sha3_512 = Sponge<72, 0x06>;
 
 /// A sponge that absorbs `RATE` bytes a block, and ends its input with the bits `SUFFIX`.
 #[expect(missing_debug_implementations, reason = "it holds secrets")]
-pub struct Sponge<const RATE: usize, const SUFFIX: u8> {
-    state: State,
+pub struct Sponge<const RATE: usize, const SUFFIX: u8, S: BorrowMut<State> = State> {
+    state: S,
     /// The bytes of the current block that are already absorbed, or read.
     offset: usize,
     backend: Backend,
@@ -61,15 +63,25 @@ impl<const RATE: usize, const SUFFIX: u8> Sponge<RATE, SUFFIX> {
         sponge.squeeze(output);
     }
 
-    /// Appends to the input.
-    pub fn absorb(&mut self, mut input: &[u8]) {
-        while self.fill_block(&mut input) {
-            self.permute();
+    /// [`Sponge::hash`] in the caller's `state`, where the stack has no room for one.
+    #[inline(never)]
+    pub fn hash_in(state: &mut State, backend: Backend, parts: &[&[u8]], output: &mut [u8]) {
+        state.fill(0);
+        let mut sponge = Sponge::<RATE, SUFFIX, _> { state, offset: 0, backend };
+        parts.iter().for_each(|part| sponge.absorb(part));
+        sponge.squeeze(output);
+    }
+
+    /// Appends to the input of each sponge.
+    pub fn absorb_each<'a>(sponges: &mut [Self], input_of: impl Fn(usize) -> &'a [u8]) {
+        for (index, group) in sponges.chunks_mut(SIDE_BY_SIDE).enumerate() {
+            Self::absorb_group(group, |k| input_of(index * SIDE_BY_SIDE + k));
         }
     }
 
-    /// Appends to the inputs of up to four sponges, permuting them together while all have full blocks.
-    pub fn absorb_each<'a>(sponges: &mut [Self], input_of: impl Fn(usize) -> &'a [u8]) {
+    /// Permutes up to four sponges together, while all have full blocks.
+    #[inline(always)]
+    fn absorb_group<'a>(sponges: &mut [Self], input_of: impl Fn(usize) -> &'a [u8]) {
         let mut inputs = [&[][..]; SIDE_BY_SIDE];
         let inputs = &mut inputs[..sponges.len()];
         inputs.iter_mut().enumerate().for_each(|(k, input)| *input = input_of(k));
@@ -88,6 +100,29 @@ impl<const RATE: usize, const SUFFIX: u8> Sponge<RATE, SUFFIX> {
         self.squeeze(output);
     }
 
+    /// Ends the input.
+    #[inline]
+    pub fn into_stream(mut self) -> Stream<RATE, SUFFIX> {
+        self.pad();
+        Stream(self)
+    }
+
+    /// Ends the input of each sponge, and yields the first 32 bytes of its output.
+    pub fn finish_each(sponges: &mut [Self]) -> impl Iterator<Item = &[u8]> {
+        sponges.iter_mut().for_each(Self::pad);
+        Self::permute_each(sponges);
+        sponges.iter_mut().map(|sponge| &sponge.block()[..32])
+    }
+}
+
+impl<const RATE: usize, const SUFFIX: u8, S: BorrowMut<State>> Sponge<RATE, SUFFIX, S> {
+    /// Appends to the input.
+    pub fn absorb(&mut self, mut input: &[u8]) {
+        while self.fill_block(&mut input) {
+            self.permute();
+        }
+    }
+
     #[inline]
     fn squeeze(&mut self, mut output: &mut [u8]) {
         self.pad();
@@ -96,27 +131,13 @@ impl<const RATE: usize, const SUFFIX: u8> Sponge<RATE, SUFFIX> {
         }
     }
 
-    /// Ends the input.
-    #[inline]
-    pub fn into_stream(mut self) -> Stream<RATE, SUFFIX> {
-        self.pad();
-        Stream(self)
-    }
-
-    /// Ends the inputs of up to four sponges, and yields the first 32 bytes of output of each.
-    pub fn finish_each(sponges: &mut [Self]) -> impl Iterator<Item = &[u8]> {
-        sponges.iter_mut().for_each(Self::pad);
-        Self::permute_each(sponges);
-        sponges.iter_mut().map(|sponge| &sponge.block()[..32])
-    }
-
     fn permute(&mut self) {
         Self::permute_each(core::slice::from_mut(self));
     }
 
     fn permute_each(sponges: &mut [Self]) {
         if let Some(first) = sponges.first() {
-            first.backend.run(Permute(sponges.iter_mut().map(|sponge| &mut sponge.state)));
+            first.backend.run(Permute(sponges.iter_mut().map(|sponge| sponge.state.borrow_mut())));
         }
     }
 
@@ -128,7 +149,7 @@ impl<const RATE: usize, const SUFFIX: u8> Sponge<RATE, SUFFIX> {
     }
 
     fn block(&mut self) -> &mut [u8] {
-        &mut bytemuck::bytes_of_mut(&mut self.state)[..RATE]
+        &mut bytemuck::bytes_of_mut(self.state.borrow_mut())[..RATE]
     }
 
     /// Consumes input up to the end of the block. Returns whether the state must now be permuted.
@@ -137,7 +158,7 @@ impl<const RATE: usize, const SUFFIX: u8> Sponge<RATE, SUFFIX> {
         if !self.backend.is_narrow()
             && let (0, Some((block, rest))) = (self.offset, input.split_first_chunk::<RATE>())
         {
-            for (lane, bytes) in self.state.iter_mut().zip(block.as_chunks().0) {
+            for (lane, bytes) in self.state.borrow_mut().iter_mut().zip(block.as_chunks().0) {
                 *lane ^= u64::from_ne_bytes(*bytes);
             }
             *input = rest;
@@ -167,9 +188,9 @@ impl<const RATE: usize, const SUFFIX: u8> Sponge<RATE, SUFFIX> {
     }
 }
 
-impl<const RATE: usize, const SUFFIX: u8> Drop for Sponge<RATE, SUFFIX> {
+impl<const RATE: usize, const SUFFIX: u8, S: BorrowMut<State>> Drop for Sponge<RATE, SUFFIX, S> {
     fn drop(&mut self) {
-        wipe(bytemuck::bytes_of_mut(&mut self.state));
+        wipe(bytemuck::bytes_of_mut(self.state.borrow_mut()));
     }
 }
 

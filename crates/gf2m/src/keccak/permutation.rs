@@ -1,4 +1,4 @@
-//! Keccak-f\[1600\], on one state or on up to four side by side.
+//! Keccak-f\[1600\], on one state or on four side by side.
 
 use core::hint::black_box;
 use core::ops::{BitAnd, BitXor, Not};
@@ -8,16 +8,14 @@ use crate::unrolled;
 use crate::word::transpose_limbs;
 use crate::{Kernel, Word, frame};
 
-/// Permutes one to four states.
+/// Permutes any number of states.
 pub(super) struct Permute<I>(pub I);
 
 impl<'a, I: ExactSizeIterator<Item = &'a mut State>> Kernel for Permute<I> {
     type Output = ();
 
     fn run<W: Word>(mut self) {
-        if self.0.len() == 1 || !W::IS_VECTOR {
-            self.0.for_each(permute_one::<W>);
-        } else {
+        while W::IS_VECTOR && self.0.len() > 1 {
             let mut spare = [[0; 25]; SIDE_BY_SIDE - 2];
             let mut spare = spare.iter_mut();
             permute_four::<W>(core::array::from_fn(|_| match self.0.next() {
@@ -25,6 +23,7 @@ impl<'a, I: ExactSizeIterator<Item = &'a mut State>> Kernel for Permute<I> {
                 None => spare.next().expect("two states and two spares"),
             }));
         }
+        self.0.for_each(permute_one::<W>);
     }
 }
 

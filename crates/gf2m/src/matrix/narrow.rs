@@ -3,9 +3,9 @@
 //! Rows that are 32 apart start at the same bit of an aligned `u32`. A *strip* of the vector moves to
 //! meet each such class, whose rows then stream past it four at a time.
 
-use crate::arch::barrier32;
 use crate::arch::narrow::{Narrow, parity};
-use crate::{Arena, LANES, bits};
+use crate::arch::{barrier32, keep_loop_rolled};
+use crate::{Arena, LANES};
 
 const STREAMS: usize = 4;
 const STRIP_WORDS: usize = 8;
@@ -57,16 +57,33 @@ fn load_strip(
     zeros: usize,
     skipped: usize,
 ) {
-    for (i, word) in strip.iter_mut().enumerate() {
-        *word = bits::read(vector, offset + (skipped + i * LANES).saturating_sub(zeros));
+    // Whole words would take several times the stack.
+    let start = offset + skipped.saturating_sub(zeros);
+    let (mut rest, shift) = (vector.get(start / 8..).unwrap_or_default(), start % 8);
+    let (moved, mut carry) = (if skipped == 0 { zeros } else { 0 }, 0);
+    for stored in bytemuck::cast_slice_mut::<_, u32>(strip) {
+        keep_loop_rolled();
+        let (low, high) = match *rest {
+            [a, b, c, d, high, ..] => {
+                rest = &rest[4..];
+                (u32::from_le_bytes([a, b, c, d]), high)
+            }
+            [] => (0, 0),
+            _ => (last_integer(core::mem::take(&mut rest)), 0),
+        };
+        let bits = low >> shift | u32::from(high) << 24 << (8 - shift);
+        (*stored, carry) = ((bits << moved | carry).to_le(), bits >> 1 >> (31 - moved));
     }
-    if skipped == 0 {
-        let mut carry = 0;
-        for stored in bytemuck::cast_slice_mut::<_, u32>(&mut strip[..1]) {
-            let bits = u32::from_le(*stored);
-            (*stored, carry) = ((bits << zeros | carry).to_le(), bits >> 1 >> (31 - zeros));
-        }
-    }
+}
+
+/// Up to four bytes, little-endian.
+#[cold]
+#[inline(never)]
+fn last_integer(bytes: &[u8]) -> u32 {
+    bytes.iter().rev().fold(0, |integer, &byte| {
+        keep_loop_rolled();
+        integer << 8 | u32::from(byte)
+    })
 }
 
 /// Adds the products of every 32nd row from `class` on, whose first integer is `first`.

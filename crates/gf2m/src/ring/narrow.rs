@@ -6,7 +6,7 @@ use crate::arch::barrier32;
 use crate::arch::narrow::Narrow;
 use crate::arch::narrow::product::{carryless_by_integers, carryless_by_shifts};
 use crate::product::Plane;
-use crate::{Arena, Block, Word, bits, frame, unrolled};
+use crate::{Arena, Block, Word, bits, frame, stack, unrolled};
 
 const KERNEL_DIGITS: usize = 5;
 
@@ -45,6 +45,8 @@ pub(super) fn mul_add(
         multiply(multiplier, product, a, &b[start..][..digits], spare);
         reduce_into(sum, c, ring.r);
     }
+    // A frame for each halving of the digits, and one for the kernel.
+    stack::wipe_callees(stack::Depth(144 * (digits / 3).max(1).ilog2() as usize + 208));
 }
 
 fn reduce_into(sum: &mut [Block], polynomial: &[Narrow], r: usize) {

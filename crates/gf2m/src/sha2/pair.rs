@@ -13,7 +13,7 @@ pub(crate) type State = [u32; 8];
 const PLACES: [usize; 8] = [3, 2, 7, 6, 1, 0, 5, 4];
 
 /// For four rounds at a time.
-#[cfg(all(feature = "avx2", target_arch = "x86_64"))]
+#[cfg(all(feature = "avx2", target_arch = "x86_64", target_feature = "sse2"))]
 pub(crate) const ROUND_CONSTANTS: [[u32; 4]; 16] = {
     let (mut constants, mut i) = ([[0; 4]; 16], 0);
     while i < 64 {

@@ -1,8 +1,11 @@
 //! The sponges and the side-by-side SHA-2, against the `sha2`, `sha3` and `shake` crates.
 
-use gf2m::Word;
+use std::io::{Write, stderr};
+use std::panic::catch_unwind;
+
 use gf2m::keccak::{SIDE_BY_SIDE, Sha3_256, Sha3_384, Sha3_512, Shake256, Sponge};
 use gf2m::sha2::{Sha256, Sha256Pair, Sha384, Variant, hash_each};
+use gf2m::{Block, Word};
 use proptest::collection::vec;
 use proptest::prelude::Strategy;
 use sha2::Digest;
@@ -69,7 +72,9 @@ fn a_stream_is_read_in_pieces_beside_another_sponge() {
 
 fn check_side_by_side<const RATE: usize, const SUFFIX: u8>(reference: fn(&[u8]) -> Vec<u8>) {
     // Each sponge takes one piece alone and two in company, often ending at or next to a block's end.
-    let lengths = vec([(0..4usize, 0..6usize), (0..4, 0..6), (0..4, 0..6)], 0..=SIDE_BY_SIDE);
+    // There may be more sponges than a word holds.
+    let counts = 0..=2 * SIDE_BY_SIDE + 2;
+    let lengths = vec([(0..4usize, 0..6usize), (0..4, 0..6), (0..4, 0..6)], counts);
     for_all(128, lengths, &|lengths, noise| {
         let mut piece = |(blocks, extra): (usize, usize)| {
             noise.bytes(blocks * RATE + [0, 0, 1, 33, RATE / 2, RATE - 1][extra])
@@ -97,6 +102,25 @@ fn sponges_side_by_side_match() {
     check_side_by_side::<104, 0x06>(|input| sha3::Sha3_384::digest(input)[..32].to_vec());
 }
 
+#[test]
+fn a_fifth_sponge_is_hashed_like_the_others() {
+    for backend in crate::backends() {
+        let mut sponges = [0, 1, 2, 3, 4].map(|byte| Shake256::of(backend, &[&[byte; 32]]));
+        let digests = Vec::from_iter(Shake256::finish_each(&mut sponges));
+        assert_eq!(digests, [0, 1, 2, 3, 4].map(|byte| shake256(&[byte; 32], 32)), "{backend}");
+    }
+}
+
+#[test]
+fn sha2_refuses_messages_that_it_would_leave_out() {
+    let is_refused = |messages: usize, digests: usize| {
+        let hash = || hash_each::<Block, Sha256>(&vec![0; messages], &mut vec![0; digests]);
+        catch_unwind(hash).is_err()
+    };
+    assert!(!is_refused(8, 8 * 32));
+    assert!(is_refused(9, 9 * 32) && is_refused(9, 8 * 32) && is_refused(1, 0));
+}
+
 fn sha2_side_by_side<W: Word>() {
     fn check<W: Word, V: Variant, H: Digest>(count: usize, length: usize) {
         let messages = Noise(length as u64).bytes(count * length);
@@ -119,7 +143,11 @@ fn sha256_pairs_match_at_every_length_and_in_pieces() {
         pair.is_some(),
         is_x86_feature_detected!("sha") && gf2m::Backend::detect().name().starts_with("avx2")
     );
-    let (Some(pair), noise) = (pair, &mut Noise(2)) else { return };
+    assert!(Sha256Pair::new(gf2m::Backend::PORTABLE).is_none());
+    let (Some(pair), noise) = (pair, &mut Noise(2)) else {
+        // The harness would hide what `eprintln!` writes.
+        return writeln!(stderr(), "SKIPPED: pairs of SHA-256 need the SHA extensions").unwrap();
+    };
     for length in (0..=330).chain([10_000]) {
         let messages = [noise.bytes(length), noise.bytes(length)];
         for piece in [1, 13, 64, 100, 1 + noise.below(length + 1), length + 1] {

@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 
 use bytemuck::Zeroable;
 use codekem_core::implement::{Owned, Wiping};
-use codekem_core::{Error, Item, Scratch, SecretStorage};
+use codekem_core::{Error, Item, Scratch, SecretStorage, wiped};
 use gf2m::stack;
 use zeroize::ZeroizeOnDrop;
 
@@ -19,9 +19,11 @@ pub struct VerifyingKey<C, B = Owned> {
 }
 
 impl<C: Cfs, B: AsRef<[u8]>> VerifyingKey<C, B> {
-    /// Wraps borrowed or owned bytes, after checking their length.
+    /// Wraps borrowed or owned bytes, after checking their length. One pass over them refuses a run
+    /// of 20 bytes that are all zero or all 0xFF.
     pub fn from_bytes(bytes: B) -> Result<Self, Error> {
         Item::PublicKey.check_length(C::PUBLIC_KEY_BYTES, bytes.as_ref().len())?;
+        wiped::check_public_key(bytes.as_ref())?;
         Ok(Self { bytes, set: PhantomData })
     }
 
@@ -119,11 +121,12 @@ impl<C: Cfs, B: SecretStorage> SigningKey<C, B> {
         message: Message<C>,
         scratch: &mut Scratch<'_>,
     ) -> Result<Signature<C>, Error> {
-        let (digest, mut bytes) = (message.digest(), C::SignatureBytes::zeroed());
-        scratch.lend(C::SIGN_SCRATCH_BYTES, |backend, arena| {
-            C::raw_sign(self.expose_bytes(), &digest, bytes.as_mut(), backend, arena)
-        })?;
-        Ok(Signature(bytes))
+        let digest = message.digest();
+        scratch.lend(C::SIGN_SCRATCH_BYTES, C::RAW_STACK, |backend, arena| {
+            let mut bytes = C::SignatureBytes::zeroed();
+            C::raw_sign(self.expose_bytes(), &digest, bytes.as_mut(), backend, arena)?;
+            Ok(Signature(bytes))
+        })
     }
 }
 

@@ -18,7 +18,7 @@ mod traits;
 #[cfg(feature = "alloc")]
 use alloc::vec;
 
-use codekem_core::implement::{check_not_wiped, random};
+use codekem_core::implement::random;
 use codekem_core::rand_core::TryCryptoRng;
 use codekem_core::{Error, Item, Scratch, SecretStorage, Status};
 use gf2m::{Arena, Backend, declassify_bytes, stack};
@@ -32,7 +32,7 @@ pub use signature;
 pub use signed::Signature;
 
 use crate::code::Code;
-use crate::scheme::SEED_BYTES;
+use crate::scheme::{SEED_BYTES, generate_depth};
 
 /// Why CFS must not protect real data.
 #[doc(hidden)]
@@ -120,8 +120,8 @@ pub trait Cfs: RawCfs + Sized + Send + Sync + 'static {
         Item::PublicKey.check_length(Self::PUBLIC_KEY_BYTES, public.as_mut().len())?;
         Item::SecretKey.check_length(Self::SECRET_KEY_BYTES, secret.as_mut().len())?;
         let mut secret = SigningKey::trusted(secret);
-        scratch.lend(Self::GENERATE_SCRATCH_BYTES, |backend, arena| {
-            check_not_wiped(Item::Seed, seed)?;
+        scratch.lend(Self::GENERATE_SCRATCH_BYTES, Self::RAW_STACK, |backend, arena| {
+            codekem_core::wiped::check_seed(Item::Seed, seed)?;
             Self::raw_generate(seed, public.as_mut(), secret.bytes_mut(), progress, backend, arena)
         })?;
         declassify_bytes(public.as_mut(), "a finished public key is published");
@@ -156,6 +156,8 @@ macro_rules! parameter_set {
         }
 
         impl RawCfs for $set {
+            const RAW_STACK: stack::Depth = generate_depth($m);
+
             fn raw_generate(
                 seed: &[u8], public: &mut [u8], secret: &mut [u8], progress: &mut dyn FnMut(Progress),
                 backend: Backend, arena: Arena<'_>,

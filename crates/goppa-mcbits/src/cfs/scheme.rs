@@ -1,6 +1,6 @@
 //! The layout of keys and signatures, and signing and verification in terms of them.
 
-use codekem_core::Error;
+use codekem_core::{Error, Item, wiped};
 use gf2m::field::Field;
 use gf2m::{Arena, Backend, Mask};
 use sha2::Digest;
@@ -20,6 +20,9 @@ const HASH_BYTES: usize = 32;
 
 /// The operations behind [`Cfs`](super::Cfs). Every slice has the set's length.
 pub trait RawCfs {
+    /// The stack of key generation or of signing, on a microcontroller.
+    const RAW_STACK: gf2m::stack::Depth;
+
     fn raw_generate(
         seed: &[u8],
         public: &mut [u8],
@@ -87,6 +90,7 @@ impl<const M: usize> Scheme<M> {
 
     /// A key with a damaged seed would still sign, but differently, and so reveal light codewords.
     pub fn check_secret_key(&self, secret: &[u8]) -> Result<(), Error> {
+        wiped::check_seed(Item::SecretKey, &secret[..SEED_BYTES])?;
         let (contents, checksum) = secret.split_at(secret.len() - HASH_BYTES);
         let mut expected = [0; HASH_BYTES];
         self.write_checksum(contents, &mut expected);

@@ -6,10 +6,9 @@ mod pivots;
 pub(crate) mod systematic;
 
 use gf2m::matrix::TILE;
-use gf2m::{AnyWord, Arena, Kernel, Mask, Sliced, Word, benes, largest, wipe};
+use gf2m::{AnyWord, Arena, Kernel, Mask, Sliced, Word, benes, largest};
 
-use crate::code::{Code, Trapdoor};
-use crate::parity_check::permutation_of;
+use crate::code::Code;
 use systematic::ParityCheck;
 
 /// One attempt at a key pair, from random bytes. It returns whether it succeeded, which is public.
@@ -74,31 +73,5 @@ impl<const M: usize> Kernel for Attempt<'_, '_, M> {
         }
         benes::control_bits(permutation, self.control, arena);
         true
-    }
-}
-
-/// Computes a public key from the trapdoor, in the room of an [`Attempt`]. It returns whether there
-/// is one.
-pub(crate) struct Recover<'a, const M: usize> {
-    pub code: &'a Code<M>,
-    pub trapdoor: Trapdoor<'a>,
-    pub public: &'a mut [u8],
-    pub arena: Arena<'a>,
-}
-
-impl<const M: usize> Kernel for Recover<'_, M> {
-    type Output = bool;
-
-    fn run<W: Word>(self) -> bool {
-        let Self { code, trapdoor, public, mut arena } = self;
-        let permutation = permutation_of::<W, M>(trapdoor.control, &mut arena);
-        let exists = ParityCheck { code, goppa: trapdoor.goppa, permutation }
-            .write_public_key(public, arena)
-            .declassify("every real key has a public key");
-        if !exists {
-            // What a failed elimination leaves behind is not public.
-            wipe(public);
-        }
-        exists
     }
 }

@@ -57,8 +57,8 @@ impl<W: Word, const M: usize> ParityCheck<'_, W, M> {
         found & Mask::is_zero(last.iter().fold(pivots::IN_PLACE, |set, pivot| set ^ pivot))
     }
 
-    /// Writes L⁻¹R row by row, and returns whether L is invertible.
-    pub fn write_public_key(&self, public: &mut [u8], arena: Arena<'_>) -> Mask {
+    /// Writes L⁻¹R row by row. L must be invertible.
+    pub fn write_public_key(&self, public: &mut [u8], arena: Arena<'_>) {
         let (stride, columns) = (self.code.row_stride(), self.code.dimension());
         public.fill(0);
         self.for_each_strip(
@@ -69,20 +69,18 @@ impl<W: Word, const M: usize> ParityCheck<'_, W, M> {
                     bits::add(public, row * stride + first, word, columns - first);
                 }
             },
-        )
+        );
     }
 
     /// Hands `store` each 256 columns of L⁻¹R, as the index of the first and a word for each row.
-    /// Returns whether L is invertible.
-    pub fn for_each_strip(&self, mut arena: Arena<'_>, mut store: impl FnMut(usize, &[W])) -> Mask {
+    pub fn for_each_strip(&self, mut arena: Arena<'_>, mut store: impl FnMut(usize, &[W])) {
         let (height, margin, columns) = (height(self.code), self.margin(), self.code.dimension());
         let augmented = arena.take_zeroed(2 * height * height);
         let (left, inverse) = augmented.split_at_mut(height * height);
         self.write_left(left, arena.scope());
         let one = frame!(W, matrix::identity::<W>());
         inverse.iter_mut().step_by(height + 1).for_each(|tile| *tile = one);
-        let invertible =
-            matrix::eliminate::<W>(augmented, height, height, Clear::Everywhere, arena.scope());
+        matrix::eliminate::<W>(augmented, height, height, Clear::Everywhere, arena.scope());
         let inverse = &augmented[height * height..];
 
         let strip = arena.take::<W>(height * TILE);
@@ -98,7 +96,6 @@ impl<W: Word, const M: usize> ParityCheck<'_, W, M> {
                 store(first, &strip[margin..]);
             }
         });
-        invertible
     }
 
     /// Fills columns of tiles from the left edge of the margin on.

@@ -49,13 +49,13 @@ impl<const M: usize> Scheme<McBitsFamily, M> {
         random: Random<'_>,
         buffer: &mut [u8],
         backend: Backend,
-        arena: Arena<'_>,
+        mut arena: Arena<'_>,
     ) -> Result<(), Error> {
         Item::Ciphertext.check_minimum(self.overhead(), buffer.len())?;
         let (header, body) = buffer.split_at_mut(self.overhead());
         let (tag, syndrome) = header.split_at_mut(TAG_BYTES);
         let (mut cipher, authenticator) =
-            keyed_by(self.encode(public, random, syndrome, backend, arena)?);
+            keyed_by(self.encode(public, random, syndrome, backend, &mut arena)?);
         cipher.apply_keystream(body);
         tag.copy_from_slice(&authenticator.compute_unpadded(body));
         declassify_bytes(buffer, "a finished ciphertext is sent in the clear");

@@ -7,10 +7,14 @@ use core::borrow::Borrow;
 use codekem_core::implement::{Keys, Random, check_batch_length, random};
 use codekem_core::rand_core::TryCryptoRng;
 use codekem_core::{Error, PreparedKey, PublicKey, Reusable, Scratch, SecretKey, SecretStorage};
+use gf2m::stack::Depth;
 use gf2m::{Arena, Backend};
 
 use super::dem::{Buffers, TAG_BYTES};
 use crate::scheme::Key;
+
+/// SHA-512 and Poly1305 take more stack than the encoder.
+const ENCRYPT_DEPTH: Depth = Depth(2304);
 
 /// The operations behind [`McBits`].
 pub trait RawMcBits {
@@ -70,7 +74,7 @@ pub trait McBits: Reusable + RawMcBits {
         buffer: &mut [u8],
         scratch: &mut Scratch<'_>,
     ) -> Result<(), Error> {
-        scratch.lend(Self::ENCAPSULATE_SCRATCH_BYTES, |backend, arena| {
+        scratch.lend(Self::ENCAPSULATE_SCRATCH_BYTES, ENCRYPT_DEPTH, |backend, arena| {
             Self::raw_encrypt(public.as_bytes(), &mut random(rng), buffer, backend, arena)
         })
     }
@@ -165,7 +169,7 @@ fn decrypt_in_place<'a, K: McBits>(
     buffer: &'a mut [u8],
     scratch: &mut Scratch<'_>,
 ) -> Result<&'a mut [u8], Error> {
-    scratch.lend(K::DECAPSULATE_SCRATCH_BYTES, |backend, arena| {
+    scratch.lend(K::DECAPSULATE_SCRATCH_BYTES, K::RAW_STACK.decapsulate, |backend, arena| {
         K::raw_decrypt(key, buffer, backend, arena)
     })?;
     Ok(&mut buffer[K::OVERHEAD_BYTES..])
@@ -178,7 +182,7 @@ fn decrypt_all_in_place<K: McBits>(
     scratch: &mut Scratch<'_>,
 ) -> Result<(), Error> {
     check_batch_length(buffers.len(), verdicts.len())?;
-    scratch.lend(K::BATCH_SCRATCH_BYTES, |backend, arena| {
+    scratch.lend(K::BATCH_SCRATCH_BYTES, K::RAW_STACK.prepared, |backend, arena| {
         K::raw_decrypt_batch(keys, &mut buffers, verdicts, backend, arena);
         Ok(())
     })

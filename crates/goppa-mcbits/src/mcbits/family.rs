@@ -2,6 +2,8 @@
 
 use codekem_core::SharedSecret;
 use codekem_core::implement::secret_bytes;
+use gf2m::keccak::State;
+use gf2m::stack::Depth;
 use gf2m::{Backend, wipe};
 use salsa20::cipher::StreamCipher;
 
@@ -26,6 +28,7 @@ impl McBitsFamily {
 
 impl Family for McBitsFamily {
     const PIVOT_BYTES: usize = 0;
+    const ENCAPSULATE_DEPTH: Depth = Depth(1152);
 
     fn expand<'a>(
         &self,
@@ -42,7 +45,13 @@ impl Family for McBitsFamily {
     }
 
     /// H(1, e, w).
-    fn send(&self, error: &[u8], syndrome: &mut [u8], backend: Backend) -> SharedSecret {
+    fn send(
+        &self,
+        error: &[u8],
+        syndrome: &mut [u8],
+        _: &mut State,
+        backend: Backend,
+    ) -> SharedSecret {
         let mut secret = SharedSecret::default();
         let message = ([&[1], error, syndrome], secret_bytes(&mut secret));
         domain::hash_each(KEM, self.name, [message].into_iter(), backend);

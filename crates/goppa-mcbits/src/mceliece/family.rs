@@ -2,7 +2,8 @@
 
 use codekem_core::SharedSecret;
 use codekem_core::implement::secret_bytes;
-use gf2m::keccak::Shake256;
+use gf2m::keccak::{Shake256, State};
+use gf2m::stack::{self, Depth};
 use gf2m::{Backend, Mask};
 
 use crate::decode::{Decoded, GROUP};
@@ -28,6 +29,8 @@ fn hasher(prefix: u32, backend: Backend) -> Shake256 {
 
 impl Family for McElieceFamily {
     const PIVOT_BYTES: usize = 8;
+    // Where there is a budget, each stage wipes the frames below its own.
+    const ENCAPSULATE_DEPTH: Depth = Depth(if stack::IS_BUDGETED { 496 } else { 1024 });
 
     fn expand<'a>(
         &self,
@@ -43,15 +46,28 @@ impl Family for McElieceFamily {
         Entropy { next_seed, rejection_secret, polynomial, ordering }
     }
 
-    // Its sponge should not lie on the stack under the encoder.
+    // Its frame should not lie on the stack under the encoder.
     #[inline(never)]
-    fn send(&self, error: &[u8], ciphertext: &mut [u8], backend: Backend) -> SharedSecret {
+    fn send(
+        &self,
+        error: &[u8],
+        ciphertext: &mut [u8],
+        state: &mut State,
+        backend: Backend,
+    ) -> SharedSecret {
         if self.confirms {
             let start = ciphertext.len() - CONFIRMATION_BYTES;
-            Shake256::hash(backend, &[&[CONFIRMATION as u8], error], &mut ciphertext[start..]);
+            Shake256::hash_in(
+                state,
+                backend,
+                &[&[CONFIRMATION as u8], error],
+                &mut ciphertext[start..],
+            );
         }
         let mut secret = SharedSecret::default();
-        Shake256::hash(backend, &[&[ACCEPTED as u8], error, ciphertext], secret_bytes(&mut secret));
+        let parts = [&[ACCEPTED as u8], error, ciphertext];
+        Shake256::hash_in(state, backend, &parts, secret_bytes(&mut secret));
+        stack::wipe_callees(Depth(208));
         secret
     }
 

@@ -1,6 +1,7 @@
 //! The syndrome of a streamed encapsulation, summed as the rows of the public key pass.
 
 use codekem_core::implement::Random;
+use codekem_core::wiped::Runs;
 use codekem_core::{Error, SharedSecret};
 use gf2m::{Arena, Backend, Block, Kernel, WORD_BYTES, Word, bits, frame};
 
@@ -15,6 +16,7 @@ pub struct Progress {
     whole_rows: usize,
     /// The union of the padding bits.
     pub(super) padding: u8,
+    pub(super) runs: Runs,
 }
 
 impl<const M: usize> Scheme<McElieceFamily, M> {
@@ -60,6 +62,7 @@ impl<const M: usize> Scheme<McElieceFamily, M> {
         backend: Backend,
     ) {
         let [_, tail, syndrome] = self.fields(state);
+        progress.runs.update(chunk);
         let mut offset = progress.bytes - progress.whole_rows * self.row_bytes();
         while !chunk.is_empty() {
             let (piece, rest) = chunk.split_at(chunk.len().min(self.row_bytes() - offset));
@@ -79,7 +82,7 @@ impl<const M: usize> Scheme<McElieceFamily, M> {
     ) -> SharedSecret {
         let [error, _, syndrome] = self.fields(state);
         ciphertext[..syndrome.len()].copy_from_slice(syndrome);
-        self.family.send(error, ciphertext, backend)
+        self.family.send(error, ciphertext, &mut [0; _], backend)
     }
 }
 

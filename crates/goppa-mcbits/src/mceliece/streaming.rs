@@ -62,7 +62,7 @@ impl<K: McEliece, B: SecretStorage + AsMut<[u8]>> Encapsulation<K, B> {
     ) -> Result<Self, Error> {
         Item::State.check_length(K::ENCAPSULATION_STATE_BYTES, state.as_mut().len())?;
         let mut state = Wiping(state);
-        scratch.lend(K::ENCAPSULATE_SCRATCH_BYTES, |backend, arena| {
+        scratch.lend(K::ENCAPSULATE_SCRATCH_BYTES, K::RAW_STACK.encapsulate, |backend, arena| {
             K::raw_begin(state.0.as_mut(), &mut random(rng), backend, arena)?;
             Ok(Self { state, progress: Progress::default(), backend, scheme: PhantomData })
         })
@@ -78,7 +78,7 @@ impl<K: McEliece, B: SecretStorage + AsMut<[u8]>> Encapsulation<K, B> {
         progress.bytes = received;
         // More may follow, so this length earns no hint.
         Item::PublicKey.check_length(K::PUBLIC_KEY_BYTES, received.max(K::PUBLIC_KEY_BYTES))?;
-        self.check_padding()
+        self.check_contents()
     }
 
     /// The ciphertext and its secret, once the whole key has arrived.
@@ -93,16 +93,17 @@ impl<K: McEliece, B: SecretStorage + AsMut<[u8]>> Encapsulation<K, B> {
         mut ciphertext: C,
     ) -> Result<(Ciphertext<K, C>, SharedSecret), Error> {
         Item::PublicKey.check_encoding::<K>(K::PUBLIC_KEY_BYTES, self.progress.bytes)?;
-        self.check_padding()?;
+        self.check_contents()?;
         Item::Ciphertext.check_length(K::CIPHERTEXT_BYTES, ciphertext.as_mut().len())?;
-        stack::wipe_after(|| {
+        stack::wipe_depth_after(K::RAW_STACK.encapsulate, || {
             let secret = K::raw_finish(self.state.0.as_mut(), ciphertext.as_mut(), self.backend);
             declassify_bytes(ciphertext.as_mut(), "a finished ciphertext is sent in the clear");
             Ok((generated_ciphertext(ciphertext), secret))
         })
     }
 
-    fn check_padding(&self) -> Result<(), Error> {
+    fn check_contents(&self) -> Result<(), Error> {
+        self.progress.runs.check()?;
         if self.progress.padding == 0 { Ok(()) } else { Err(Error::Padding(Item::PublicKey)) }
     }
 }

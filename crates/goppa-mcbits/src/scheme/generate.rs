@@ -46,20 +46,20 @@ impl<F: Family, const M: usize> Scheme<F, M> {
         mut arena: Arena<'_>,
     ) -> Result<(), Error> {
         secret[..SEED_BYTES].copy_from_slice(seed);
-        let found =
-            (0..MAX_ATTEMPTS).any(|_| self.attempt(Some(public), secret, backend, arena.scope()));
+        let found = (0..MAX_ATTEMPTS)
+            .any(|_| self.attempt(&self.code, Some(public), secret, backend, arena.scope()));
         if found { Ok(()) } else { Err(Error::GeneratorStuck) }
     }
 
     /// Completes a secret key from the seed that it starts with, or fails and puts the next seed there.
     pub(super) fn attempt(
         &self,
+        code: &Code<M>,
         public: Option<&mut [u8]>,
         secret: &mut [u8],
         backend: Backend,
         mut arena: Arena<'_>,
     ) -> bool {
-        let code = &self.code;
         let (seed, rest) = secret.split_at_mut(SEED_BYTES);
         let (pivots, rest) = rest.split_at_mut(F::PIVOT_BYTES);
         let (goppa, rest) = rest.split_at_mut(code.goppa_bytes());

@@ -4,7 +4,9 @@
 macro_rules! implement_kem {
     ($set:ident, $name:expr, $version:literal, $status:expr; $($raw_item:item)*) => {
         const _: () = {
-            use codekem_core::implement::{Combiner, Expansion, Keys, Pairing, Random, RawKem, RawReusable};
+            use codekem_core::implement::{
+                Combiner, Expansion, Keys, Pairing, Random, RawKem, RawReusable, StackDepths,
+            };
             use codekem_core::{Error, Kem, Reusable, Reuse, SharedSecret, Status};
             use gf2m::{Arena, Backend};
             use $crate::scheme::{Key, SEED_BYTES};
@@ -31,6 +33,7 @@ macro_rules! implement_kem {
             impl RawKem for $set {
                 const RAW_PAIRING: Pairing =
                     Pairing { version: $version, combiner: Combiner::Short, expansion: Expansion::Stored };
+                const RAW_STACK: StackDepths = Self::SCHEME.stack_depths();
 
                 $($raw_item)*
 
@@ -43,7 +46,7 @@ macro_rules! implement_kem {
                 }
 
                 fn raw_validate(secret: &[u8], backend: Backend, arena: Arena<'_>) -> Result<(), Error> {
-                    Self::SCHEME.validate(secret, backend, arena)
+                    Self::SCHEME.validate(secret, None, backend, arena)
                 }
 
                 fn raw_check_ciphertext(ciphertext: &[u8]) -> Result<(), Error> {

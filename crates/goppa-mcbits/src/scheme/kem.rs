@@ -16,11 +16,11 @@ impl<F: Family, const M: usize> Scheme<F, M> {
         random: Random<'_>,
         ciphertext: &mut [u8],
         backend: Backend,
-        arena: Arena<'_>,
+        mut arena: Arena<'_>,
     ) -> Result<SharedSecret, Error> {
         let syndrome = &mut ciphertext[..self.code.syndrome_bytes()];
-        let error = self.encode(public, random, syndrome, backend, arena)?;
-        Ok(self.family.send(error, ciphertext, backend))
+        let error = self.encode(public, random, syndrome, backend, &mut arena)?;
+        Ok(self.family.send(error, ciphertext, arena.take_one(), backend))
     }
 
     pub fn decapsulate(

@@ -3,7 +3,7 @@
 //! A secret key is the seed, perhaps the pivots, the Goppa polynomial, the control bits and the
 //! rejection secret s. A prepared key is the decoder's tables and s.
 
-use codekem_core::{Error, Item};
+use codekem_core::{Error, Item, wiped};
 use gf2m::field::Field;
 use gf2m::{Arena, Backend, Mask, bits};
 
@@ -49,13 +49,14 @@ impl<F: Family, const M: usize> Scheme<F, M> {
     }
 
     pub fn check_secret_key(&self, secret: &[u8]) -> Result<(), Error> {
+        wiped::check_seed(Item::SecretKey, &secret[..SEED_BYTES])?;
         let coefficients = self.trapdoor(secret).goppa.as_chunks().0;
         let any = coefficients.iter().fold(0, |any, &pair| any | u16::from_le_bytes(pair));
         let unpadded = Mask::equal(u32::from(any) & !Field::<M>::MASK, 0);
         if !unpadded.declassify("the padding of every real key is zero") {
             return Err(Error::Padding(Item::SecretKey));
         }
-        // A wiped key would otherwise parse, and give secrets that anyone can compute.
+        // A key with a wiped g would otherwise parse, and give secrets that anyone can compute.
         let reducible = Mask::equal(u16::from_le_bytes(coefficients[0]).into(), 0);
         if reducible.declassify("no real key has a g that x divides") {
             return Err(Error::InconsistentKey);

@@ -5,14 +5,18 @@ mod implement;
 mod kem;
 mod keys;
 mod recovery;
+mod stack;
 
 use codekem_core::implement::{Random, check_padding};
 use codekem_core::{Error, Item, SharedSecret};
-use gf2m::{Arena, Backend};
+use gf2m::keccak::State;
+use gf2m::stack::Depth;
+use gf2m::{Arena, Backend, largest};
 
 pub(crate) use generate::{Entropy, MAX_ATTEMPTS};
 pub(crate) use implement::implement_kem;
 pub(crate) use keys::SEED_BYTES;
+pub(crate) use stack::generate_depth;
 
 use crate::code::Code;
 use crate::decode::{self, Decode, DecodeBatch, Decoded, Prepared};
@@ -30,6 +34,8 @@ pub(crate) struct Scheme<F, const M: usize> {
 pub(crate) trait Family {
     /// The bytes after the seed in a secret key, for the word that records the pivots: 0 or 8.
     const PIVOT_BYTES: usize;
+    /// The stack of an encapsulation on a microcontroller.
+    const ENCAPSULATE_DEPTH: Depth;
 
     /// Stretches a seed into `buffer`, and cuts that into parts of the given lengths.
     fn expand<'a>(
@@ -40,8 +46,15 @@ pub(crate) trait Family {
         backend: Backend,
     ) -> Entropy<&'a [u8]>;
 
-    /// Writes the confirmation, if the ciphertext ends with one, and returns the shared secret.
-    fn send(&self, error: &[u8], ciphertext: &mut [u8], backend: Backend) -> SharedSecret;
+    /// Writes the confirmation, if the ciphertext ends with one, and returns the shared secret. A sponge
+    /// may work in `state`.
+    fn send(
+        &self,
+        error: &[u8],
+        ciphertext: &mut [u8],
+        state: &mut State,
+        backend: Backend,
+    ) -> SharedSecret;
 
     /// The secrets of up to [`decode::GROUP`] decodings. Those that failed are rejected implicitly.
     fn receive<'a>(
@@ -79,7 +92,8 @@ impl<F: Family, const M: usize> Scheme<F, M> {
     }
 
     pub const fn encode_room(&self) -> usize {
-        Arena::room_for::<u8>(self.code.error_bytes()) + Encode::room(&self.code, self.code.t)
+        Arena::room_for::<u8>(self.code.error_bytes())
+            + largest(&[Encode::room(&self.code, self.code.t), Arena::room_for::<State>(1)])
     }
 
     pub const fn decode_room(&self) -> usize {
@@ -106,7 +120,7 @@ impl<F: Family, const M: usize> Scheme<F, M> {
         random: Random<'_>,
         syndrome: &mut [u8],
         backend: Backend,
-        mut arena: Arena<'a>,
+        arena: &mut Arena<'a>,
     ) -> Result<&'a [u8], Error> {
         let (code, error) = (&self.code, arena.take(self.code.error_words()));
         let (weight, arena) = (code.t, arena.scope());

@@ -1,16 +1,20 @@
 //! A hybrid's keys, and its three operations.
 
+use gf2m::stack::Depth;
 use gf2m::{Arena, Backend, largest};
 
 use super::Hybrid;
 use super::combiner::{Transcript, expand, split, split_mut};
 use super::name::Name;
 use super::x25519::{self, KeyPair, Point};
-use crate::implement::{Combiner, Expansion, Pairing, Random, RawKem, check_not_wiped};
-use crate::public_key::RawEncapsulate;
-use crate::{Error, Item, Kem, Reuse, SharedSecret, Status};
+use crate::implement::{Combiner, Expansion, Pairing, Random, RawKem, StackDepths};
+use crate::{Error, Item, Kem, Reuse, SharedSecret, Status, wiped};
 
 const SEED_BYTES: usize = 32;
+
+/// A scheme's encapsulation to a key, as stored or as prepared.
+pub(super) type RawEncapsulate =
+    fn(&[u8], Random<'_>, &mut [u8], Backend, Arena<'_>) -> Result<SharedSecret, Error>;
 
 const fn room(bytes: usize) -> usize {
     Arena::room_for::<u8>(bytes)
@@ -43,6 +47,12 @@ impl<K: Kem> Kem for Hybrid<K> {
 
 impl<K: Kem> RawKem for Hybrid<K> {
     const RAW_PAIRING: Pairing = panic!("a hybrid has X25519 already");
+    const RAW_STACK: StackDepths = StackDepths {
+        generate: Self::depth(K::RAW_STACK.generate),
+        encapsulate: Self::depth(K::RAW_STACK.encapsulate),
+        decapsulate: Self::depth(Self::with_expansion_depth(K::RAW_STACK.decapsulate)),
+        prepared: Self::depth(Self::with_expansion_depth(K::RAW_STACK.prepared)),
+    };
 
     fn raw_length_hint(item: Item, expected: usize, actual: usize) -> Option<&'static str> {
         (item != Item::SecretKey && actual + x25519::BYTES == expected)
@@ -59,9 +69,9 @@ impl<K: Kem> RawKem for Hybrid<K> {
         if Self::IS_STORED {
             let (own, [scalar, _]) = split_pair(secret);
             K::raw_check_secret_key(own)?;
-            check_not_wiped(Item::SecretKey, scalar)
+            wiped::check_seed(Item::SecretKey, scalar)
         } else {
-            check_not_wiped(Item::SecretKey, secret)
+            wiped::check_seed(Item::SecretKey, secret)
         }
     }
 
@@ -111,6 +121,7 @@ impl<K: Kem> RawKem for Hybrid<K> {
             return Self::raw_generate(secret, public, arena.take(SEED_BYTES), backend, arena);
         }
         let ((own, pair), (own_public, point)) = (split_pair(secret), split_mut(public));
+        x25519::validate(pair)?;
         *point = pair[1];
         K::raw_recover(own, own_public, backend, arena)
     }
@@ -165,6 +176,18 @@ impl<K: Kem> Hybrid<K> {
                 let keys = room(K::PUBLIC_KEY_BYTES) + room(K::SECRET_KEY_BYTES);
                 Self::SEEDS_ROOM + keys + largest(&[K::GENERATE_SCRATCH_BYTES, own])
             }
+        }
+    }
+
+    /// The stack of X25519, or that of the scheme's `own` operation below the hybrid's frames.
+    const fn depth(own: Depth) -> Depth {
+        Depth(largest(&[4096, own.0 + 384]))
+    }
+
+    const fn with_expansion_depth(own: Depth) -> Depth {
+        match K::RAW_PAIRING.expansion {
+            Expansion::Repeated => Depth(largest(&[K::RAW_STACK.generate.0, own.0])),
+            _ => own,
         }
     }
 

@@ -25,7 +25,8 @@ pub fn scheme_name(stream: &[u8]) -> Result<&str, Error> {
     };
     match *rest {
         [] | [VERSION] => Err(Error::Truncated),
-        [0, ..] => Err(Error::NotAStream),
+        // Text may begin with our name too, as a checkpoint does.
+        [0 | b'\t'..=b'\r' | b' '..=b'~', ..] => Err(Error::NotAStream),
         [VERSION, length, ..] if usize::from(length) > MAX_NAME_BYTES => Err(Error::NotAStream),
         [VERSION, length, ref rest @ ..] => {
             let name = rest.get(..usize::from(length)).ok_or(Error::Truncated)?;

@@ -75,7 +75,8 @@ impl Sealer {
     /// Ends the stream with a buffer of fewer than [`CHUNK_BYTES`](super::CHUNK_BYTES) of
     /// plaintext, perhaps none, followed by room for the tag.
     pub fn seal_last(mut self, chunk: &mut [u8]) -> Result<(), Error> {
-        self.seal_at(Position::Last, chunk)
+        // The move may have left the key in registers, which the next frame saves.
+        stack::wipe_top_after(|| self.seal_at(Position::Last, chunk))
     }
 
     fn seal_at(&mut self, position: Position, chunk: &mut [u8]) -> Result<(), Error> {

@@ -4,8 +4,10 @@
 use alloc::{vec, vec::Vec};
 
 use codekem_core::implement::{Random, random};
+#[cfg(feature = "alloc")]
+use codekem_core::implement::{trusted_public_key, trusted_secret_key};
 use codekem_core::rand_core::TryCryptoRng;
-use codekem_core::{Error, Item, Reusable, Scratch};
+use codekem_core::{Error, Item, Reusable, Scratch, wiped};
 #[cfg(feature = "alloc")]
 use codekem_core::{PublicKey, SecretKey};
 use gf2m::{Arena, Backend, declassify_bytes, wipe};
@@ -52,10 +54,8 @@ pub trait Bike: Reusable + RawBike {
                 for (public, secret) in
                     publics.chunks(public_bytes).zip(secrets.chunks(secret_bytes))
                 {
-                    pairs.push(codekem_core::implement::generated_pair(
-                        public.to_vec(),
-                        secret.to_vec(),
-                    ));
+                    let public = trusted_public_key(public.to_vec());
+                    pairs.push((public, trusted_secret_key(secret.to_vec())));
                 }
                 wipe(secrets);
             }
@@ -75,9 +75,13 @@ pub trait Bike: Reusable + RawBike {
         Item::PublicKey.check_length(count * Self::PUBLIC_KEY_BYTES, publics.len())?;
         Item::SecretKey
             .check_length(count.saturating_mul(Self::SECRET_KEY_BYTES), secrets.len())?;
-        let result = scratch.lend(Self::GENERATE_BATCH_SCRATCH_BYTES, |backend, arena| {
-            Self::raw_generate_batch(&mut random(rng), publics, secrets, backend, arena)
-        });
+        let result = scratch.lend(
+            Self::GENERATE_BATCH_SCRATCH_BYTES,
+            Self::RAW_STACK.generate,
+            |backend, arena| {
+                Self::raw_generate_batch(&mut random(rng), publics, secrets, backend, arena)
+            },
+        );
         declassify_bytes(publics, "a finished public key is published");
         result.inspect_err(|_| wipe(secrets))
     }
@@ -103,6 +107,7 @@ impl Level {
         {
             let seeds = &mut seeds[..secrets.len() / self.secret_key_bytes()];
             seeds.iter_mut().try_for_each(|seed| random(seed))?;
+            wiped::check_seed(Item::Seed, seeds.as_flattened())?;
             self.generate(seeds.as_flattened(), publics, secrets, arena.scope());
         }
         Ok(())

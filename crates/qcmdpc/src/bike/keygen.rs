@@ -1,7 +1,7 @@
 //! Key generation: two sparse elements h₀ and h₁ from a seed, and the public key h = h₁/h₀.
 
 use gf2m::keccak::Shake256;
-use gf2m::{Arena, Block, bits, largest, sparse};
+use gf2m::{Arena, Block, bits, largest, pieces, pieces_mut, sparse};
 
 use super::level::{Level, SECRET_BYTES};
 use crate::sampler::{self, BYTES_PER_POSITION};
@@ -32,9 +32,9 @@ impl Level {
         let ring = &self.code.ring;
         let seeds = seeds.as_chunks::<SEED_BYTES>().0;
         let [denominators, inverses] = [(); 2].map(|()| ring.zeros(seeds.len(), &mut arena));
-        let keys = secrets.chunks_exact_mut(self.secret_key_bytes());
+        let keys = pieces_mut(secrets, self.secret_key_bytes());
         for ((seed, secret), h0) in
-            seeds.iter().zip(keys).zip(denominators.chunks_exact_mut(ring.words()))
+            seeds.iter().zip(keys).zip(pieces_mut(denominators, ring.words()))
         {
             self.sample_key(seed, secret, arena.scope());
             bits::fill(h0, &self.fields(secret).sparse[..ring.bytes()]);
@@ -43,10 +43,9 @@ impl Level {
         // h₀ has odd weight and 2 is primitive modulo r, so there is no need to retry.
         ring.invert_all(inverses, denominators, arena.scope());
 
-        let keys = publics
-            .chunks_exact_mut(ring.bytes())
-            .zip(secrets.chunks_exact_mut(self.secret_key_bytes()));
-        for ((public, secret), inverse) in keys.zip(inverses.chunks_exact(ring.words())) {
+        let keys =
+            pieces_mut(publics, ring.bytes()).zip(pieces_mut(secrets, self.secret_key_bytes()));
+        for ((public, secret), inverse) in keys.zip(pieces(inverses, ring.words())) {
             let (fields, mut arena) = (self.fields_mut(secret), arena.scope());
             let h = ring.zeros(1, &mut arena);
             ring.mul_add(

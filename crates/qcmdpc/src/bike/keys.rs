@@ -1,7 +1,7 @@
 //! The layout of BIKE's keys, and the checks that parsing makes.
 
 use codekem_core::implement::check_padding;
-use codekem_core::{Error, Item};
+use codekem_core::{Error, Item, wiped};
 use gf2m::ring::Ring;
 use gf2m::ring::rotation::Rotator;
 use gf2m::{Arena, Block, Kernel, Mask, Word, bits, frame};
@@ -64,6 +64,7 @@ impl Level {
     /// Refuses a key unless its supports are those of h₀ and h₁, and h·h₀ = h₁.
     pub fn check_secret_key(&self, secret: &[u8], mut arena: Arena<'_>) -> Result<(), Error> {
         let (ring, d, fields) = (&self.code.ring, self.code.column_weight, self.fields(secret));
+        wiped::check_seed(Item::SecretKey, fields.sigma)?;
         let encodings = fields.sparse.chunks(ring.bytes()).chain([fields.public]);
         let padding = encodings.fold(0, |any, encoding| any | bits::padding(encoding, ring.bits()));
         if !Mask::equal(padding.into(), 0).declassify("the padding of every real key is zero") {

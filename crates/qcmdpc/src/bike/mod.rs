@@ -9,12 +9,16 @@ mod keygen;
 mod keys;
 mod level;
 mod prepared;
+mod stack;
 #[cfg(test)]
 mod traces;
 
-use codekem_core::implement::{Combiner, Expansion, Keys, Pairing, Random, RawKem, RawReusable};
+use codekem_core::implement::{
+    Combiner, Expansion, Keys, Pairing, Random, RawKem, RawReusable, StackDepths,
+};
 use codekem_core::{Error, Item, Kem, Reusable, Reuse, SharedSecret, Status};
-use gf2m::{Arena, Backend, stack};
+use gf2m::stack::{Depth, OPERATION_BYTES, wipe_bytes_after};
+use gf2m::{Arena, Backend};
 
 pub use batch::Bike;
 use batch::RawBike;
@@ -56,6 +60,7 @@ macro_rules! levels {
         impl RawKem for $set {
             const RAW_PAIRING: Pairing =
                 Pairing { version: "v5.1", combiner: Combiner::Universal, expansion: Expansion::Repeated };
+            const RAW_STACK: StackDepths = Self::LEVEL.stack_depths();
 
             fn raw_check_public_key(public: &[u8]) -> Result<(), Error> {
                 Self::LEVEL.check_padding(Item::PublicKey, public)
@@ -69,7 +74,8 @@ macro_rules! levels {
                     let level = $set::LEVEL.on(Backend::detect());
                     Arena::with(&mut [0; ROOM], |arena| level.check_secret_key(secret, arena))
                 }
-                stack::wipe_bytes_after::<{ ROOM + stack::OPERATION_BYTES }, _>(|| check(secret))
+                let depth = Depth(ROOM + 1536);
+                wipe_bytes_after::<{ ROOM + OPERATION_BYTES }, _>(depth, || check(secret))
             }
 
             fn raw_check_ciphertext(ciphertext: &[u8]) -> Result<(), Error> {

@@ -11,6 +11,7 @@ use super::rule::Rule;
 use super::settings::Shape;
 use super::{Algorithm, Event, Settings};
 use crate::counters::MAX_COLUMN_WEIGHT;
+use crate::one_time::STACK;
 use crate::toolbox::{check_block_size, require};
 
 /// A decoder for one size of code. **Its timing reveals the key and the error.**
@@ -83,7 +84,7 @@ impl Decoder {
         Item::BitString.check_length(shape.n().div_ceil(8), error.len())?;
         check_padding(Item::BitString, syndrome, shape.r)?;
 
-        scratch.lend(self.scratch_bytes(), |backend, mut arena| {
+        scratch.lend(self.scratch_bytes(), STACK.decapsulate, |backend, mut arena| {
             let (key, mut outcome) = (arena.take(supports.len()), None);
             key.copy_from_slice(supports);
             error.fill(0);

@@ -8,6 +8,7 @@ use gf2m::Arena;
 use super::draws::{Draws, invert};
 use super::engine::{Engine, Observer};
 use super::{Decoder, Event};
+use crate::one_time::STACK;
 
 struct Memory<'a> {
     supports: &'a mut [u32],
@@ -60,7 +61,7 @@ impl Decoder {
         observe: Observer<'_>,
         report: &mut dyn FnMut(u64, Option<u32>),
     ) -> Result<(), Error> {
-        scratch.lend(self.scratch_bytes(), |backend, mut arena| {
+        scratch.lend(self.scratch_bytes(), STACK.decapsulate, |backend, mut arena| {
             let [supports, error, noise] =
                 [self.shape.w(), self.t, self.noise].map(|count| arena.take(count));
             let wrong = arena.take(self.shape.n().div_ceil(8));

@@ -9,7 +9,7 @@ macro_rules! schemes {
             pub enum $scheme {}
 
             const _: () = {
-                use codekem_core::implement::{Combiner, Expansion, Pairing, Random, RawKem, check_not_wiped};
+                use codekem_core::implement::{Combiner, Expansion, Pairing, Random, RawKem, StackDepths};
                 use codekem_core::{Error, Item, Kem, Reuse, SharedSecret, Status};
                 use gf2m::{Arena, Backend};
                 use $crate::one_time::{SEED_BYTES, Set};
@@ -34,13 +34,14 @@ macro_rules! schemes {
                 impl RawKem for $scheme {
                     const RAW_PAIRING: Pairing =
                         Pairing { version: "v1", combiner: Combiner::Universal, expansion: Expansion::Repeated };
+                    const RAW_STACK: StackDepths = $crate::one_time::STACK;
 
                     fn raw_check_public_key(public: &[u8]) -> Result<(), Error> {
                         Self::SET.check_padding(Item::PublicKey, &public[Self::SET.public_seed_bytes..])
                     }
 
                     fn raw_check_secret_key(secret: &[u8]) -> Result<(), Error> {
-                        check_not_wiped(Item::SecretKey, secret)
+                        codekem_core::wiped::check_seed(Item::SecretKey, secret)
                     }
 
                     fn raw_check_ciphertext(ciphertext: &[u8]) -> Result<(), Error> {

@@ -10,8 +10,9 @@ mod implement;
 mod kem;
 mod schedule;
 
-use codekem_core::implement::check_padding;
+use codekem_core::implement::{StackDepths, check_padding};
 use codekem_core::{Error, Item};
+use gf2m::stack::Depth;
 use gf2m::{Arena, Backend, Block, Mask};
 
 pub(crate) use coins::{Coins, SparseKey};
@@ -23,6 +24,14 @@ use crate::code::{Code, ParityCheck};
 
 /// The length of every seed, and of a secret key.
 pub(crate) const SEED_BYTES: usize = 32;
+
+/// These schemes prepare no key.
+pub(crate) const STACK: StackDepths = StackDepths {
+    generate: Depth(3968),
+    encapsulate: Depth(4480),
+    decapsulate: Depth(4352),
+    prepared: Depth(0),
+};
 
 pub(crate) type Seed = [u8; SEED_BYTES];
 

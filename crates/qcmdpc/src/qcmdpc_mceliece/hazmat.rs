@@ -10,6 +10,7 @@ use codekem_core::implement::random;
 use codekem_core::rand_core::TryCryptoRng;
 use codekem_core::{Error, Item, Scratch};
 use gf2m::ring::{self, Ring};
+use gf2m::stack::Depth;
 use gf2m::{Arena, Mask, bits, declassify_bytes, largest};
 
 use super::{McEliece, encrypt_in_place, last_block, write_generator};
@@ -181,7 +182,9 @@ impl Textbook {
         scratch: &mut Scratch<'_>,
         body: impl FnOnce(&Set, Arena<'_>) -> Result<(), TextbookError>,
     ) -> Result<(), TextbookError> {
-        scratch.lend(self.scratch_bytes(), |backend, arena| Ok(body(&self.0.on(backend), arena)))?
+        scratch.lend(self.scratch_bytes(), Depth(3584), |backend, arena| {
+            Ok(body(&self.0.on(backend), arena))
+        })?
     }
 }
 

@@ -52,7 +52,7 @@ impl ParityCounter {
         if !clean.declassify("every well-formed syndrome passes") {
             return Err(Error::Padding(Item::BitString));
         }
-        scratch.lend(self.scratch_bytes(), |backend, mut arena| {
+        scratch.lend(self.scratch_bytes(), gf2m::stack::Depth(1152), |backend, mut arena| {
             let ring = &self.ring.on(backend);
             backend.run(Count { ring, syndrome, support, counters, arena: arena.scope() });
             Ok(())
@@ -90,21 +90,10 @@ impl Kernel for Count<'_> {
         counters.fill(0);
         for (b, plane) in planes.chunks_exact(ring.words()).enumerate() {
             for (eight, &byte) in counters.chunks_mut(8).zip(ring.encoding(plane)) {
-                for (counter, bit) in eight.iter_mut().zip(spread(byte)) {
+                for (counter, bit) in eight.iter_mut().zip(bits::spread(byte)) {
                     *counter |= bit << b;
                 }
             }
         }
     }
-}
-
-/// The bits of a byte, lowest first.
-fn spread(byte: u8) -> [u8; 8] {
-    let mut bits = u64::from(byte);
-    for (distance, kept) in
-        [(28, 0xf_0000_000f), (14, 0x3_0003_0003_0003), (7, 0x0101_0101_0101_0101)]
-    {
-        bits = (bits | bits << distance) & kept;
-    }
-    bits.to_le_bytes()
 }

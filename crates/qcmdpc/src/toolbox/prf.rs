@@ -77,7 +77,8 @@ impl Prf {
         require(len > 0, "a string of odd weight must have at least one bit")?;
         self.bits(out, len)?;
         let sum = out.iter().fold(0, |sum, byte| sum ^ byte);
-        out[0] ^= !sum.count_ones() as u8 & 1;
+        // `count_ones` may end in a multiplication.
+        out[0] ^= ![4, 2, 1].iter().fold(sum, |sum, count| sum ^ sum >> count) & 1;
         Ok(())
     }
 

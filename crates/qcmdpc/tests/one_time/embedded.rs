@@ -166,9 +166,10 @@ fn malformed_keys_are_refused() {
 }
 
 #[test]
-#[ignore = "measures the failure rates in docs/processors.md"]
+#[ignore = "cargo xtask long-tests"]
 fn failures_of_decoder_f() {
-    for t in [T, 90] {
+    // The figures in docs/processors.md.
+    for (t, recorded) in [(T, 0), (90, 163)] {
         let failures = (0..200).flat_map(|key| {
             let keys = Keys::new(key);
             (100 * key..100 * key + 100).filter(move |&index| {
@@ -176,6 +177,6 @@ fn failures_of_decoder_f() {
                 decrypt_vartime(&keys.indices, &mut ciphertext, &mut [0; _]) != Ok(&message)
             })
         });
-        println!("t = {t}: {} failures in 20,000", failures.count());
+        assert_eq!(failures.count(), recorded, "of 20,000 with {t} errors");
     }
 }

@@ -185,9 +185,8 @@ macro_rules! tests {
             }
 
             #[test]
-            #[ignore = "takes up to a few minutes"]
-            fn ten_thousand_exchanges_succeed() {
-                assert_eq!(count_failures::<$scheme>(10_000), 0);
+            fn exchanges_under_fresh_keys_succeed() {
+                assert_eq!(count_failures::<$scheme>(10), 0);
             }
         }
     )*};

@@ -1,7 +1,6 @@
 //! The known answers in `../shared/vectors/toolbox.txt`, where that folder lies beside the project.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use gf2m::Backend;
 use qcmdpc::toolbox::{Prf, parallel_sha384};
@@ -14,11 +13,7 @@ type Record<'a> = BTreeMap<&'a str, &'a str>;
 
 #[test]
 fn every_shared_value_is_reproduced() {
-    let shared = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared");
-    if !shared.is_dir() {
-        return eprintln!("skipped: there is no {}", shared.display());
-    }
-    let text = std::fs::read_to_string(shared.join("vectors/toolbox.txt")).unwrap();
+    let Some(text) = test_support::vectors::text("toolbox.txt") else { return };
     let mut records = 0;
     for paragraph in text.split("\n\n") {
         let lines = paragraph.lines().filter(|line| !line.starts_with('#'));

@@ -21,6 +21,8 @@ unsafe extern "Rust" {
 }
 
 const PAINT: u32 = 0x5ca1_ab1e;
+/// The frames that call the wiping. `firmware/wiping` shows that they hold no secret.
+const UNWIPED_BYTES: usize = 320;
 
 extern "C" fn start() -> ! {
     print_number("flash ", (&raw const program_end).addr() - (&raw const program_start).addr());
@@ -49,8 +51,6 @@ extern "C" fn fault() -> ! {
 pub struct Cost {
     pub instructions: u32,
     pub stack: usize,
-    /// The bytes of that stack which were left holding anything but zeros.
-    pub residue: usize,
 }
 
 impl Cost {
@@ -69,7 +69,7 @@ pub fn measure<R>(operation: impl FnOnce() -> R) -> (R, Cost) {
     (result.expect("the operation has run"), cost)
 }
 
-/// Paints the free stack, and afterwards finds the lowest word that changed.
+/// Paints the free stack, and afterwards finds the lowest word that changed. It must be wiped.
 #[inline(never)]
 fn measure_call(operation: &mut dyn FnMut()) -> Cost {
     let (bottom, top) = (&raw mut stack_bottom, processor::stack_pointer());
@@ -77,7 +77,7 @@ fn measure_call(operation: &mut dyn FnMut()) -> Cost {
     // SAFETY: nothing lives below the stack pointer, for there are no interrupts, and these loops
     // call no function.
     unsafe {
-        while word < top {
+        while word < processor::stack_pointer() {
             word.write_volatile(PAINT);
             word = word.add(1);
         }
@@ -89,11 +89,13 @@ fn measure_call(operation: &mut dyn FnMut()) -> Cost {
         if word == bottom {
             fail("the stack overflowed");
         }
-        let (stack, mut residue) = (top.addr() - word.addr(), 0);
-        while word < top {
-            residue += if let 0 | PAINT = word.read_volatile() { 0 } else { 4 };
+        let stack = top.addr() - word.addr();
+        while word.addr() < top.addr() - UNWIPED_BYTES {
+            if !matches!(word.read_volatile(), 0 | PAINT) {
+                fail("the stack is not wiped to its end");
+            }
             word = word.add(1);
         }
-        Cost { instructions, stack, residue }
+        Cost { instructions, stack }
     }
 }

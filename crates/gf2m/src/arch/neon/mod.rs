@@ -2,9 +2,6 @@
 //!
 //! NEON is part of the target, so only PMULL needs detection.
 
-#[cfg(not(target_feature = "neon"))]
-compile_error!("this target has no NEON: turn the `neon` feature off");
-
 use core::arch::aarch64::*;
 
 use bytemuck::{Pod, Zeroable, cast};
@@ -40,7 +37,7 @@ macro_rules! each_half {
 mod bytes;
 mod clmul;
 
-pub(crate) use clmul::Pmull;
+pub(crate) use clmul::{BytePmull, Pmull};
 
 /// Only an optimised build inlines this. Any other gives each temporary a stack slot of its own, and
 /// a kernel has thousands of them.

@@ -10,7 +10,8 @@ use core::num::Wrapping;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Sealed, barrier};
+use super::narrow::Narrow;
+use super::{CONSTANT_TIME_MULTIPLIER, Sealed, barrier};
 use crate::matrix::TILE;
 use crate::product::{Plane, product_added};
 use crate::word::{exchange_in_limbs, flip_in_limbs};
@@ -203,6 +204,9 @@ impl Word for Block {
 
     #[inline(always)]
     fn weight(words: &[Self]) -> u32 {
+        if !CONSTANT_TIME_MULTIPLIER {
+            return Narrow::weight(bytemuck::cast_slice(words));
+        }
         let limbs: &[u64] = bytemuck::cast_slice(words);
         limbs.iter().fold(0, |weight, limb| weight.wrapping_add(limb.count_ones()))
     }

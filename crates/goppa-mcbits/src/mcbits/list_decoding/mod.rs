@@ -12,6 +12,7 @@ use codekem_core::subtle::Choice;
 use codekem_core::{
     Ciphertext, Error, Item, Kem, PublicKey, Reusable, Scratch, SecretKey, SecretStorage,
 };
+use gf2m::stack::Depth;
 use gf2m::{Arena, Backend, declassify_bytes};
 
 use super::McBitsFamily;
@@ -46,7 +47,7 @@ pub trait ListDecoding: Reusable + RawListDecoding {
         check_arguments::<Self>(extra, error)?;
         let bytes = syndrome.as_mut();
         Item::Ciphertext.check_length(Self::CIPHERTEXT_BYTES, bytes.len())?;
-        scratch.lend(Self::LIST_SCRATCH_BYTES, |backend, arena| {
+        scratch.lend(Self::LIST_SCRATCH_BYTES, Self::RAW_STACK.encapsulate, |backend, arena| {
             let (public, random) = (public.as_bytes(), &mut random(rng));
             Self::raw_list_encode(public, extra, random, error, bytes, backend, arena)
         })?;
@@ -66,7 +67,9 @@ pub trait ListDecoding: Reusable + RawListDecoding {
         scratch: &mut Scratch<'_>,
     ) -> Result<Choice, Error> {
         check_arguments::<Self>(extra, error)?;
-        scratch.lend(Self::LIST_SCRATCH_BYTES, |backend, arena| {
+        // The search takes a little more stack than key generation.
+        let depth = Depth(Self::RAW_STACK.generate.0 + 768);
+        scratch.lend(Self::LIST_SCRATCH_BYTES, depth, |backend, arena| {
             let (secret, syndrome) = (secret.expose_bytes(), syndrome.as_bytes());
             Ok(Self::raw_list_decode(secret, extra, syndrome, error, backend, arena).into())
         })

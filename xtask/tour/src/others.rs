@@ -1,0 +1,95 @@
+//! The operations beside the KEMs. Those that are a layer over any scheme run on one.
+
+use alloc::boxed::Box;
+use alloc::vec;
+use alloc::vec::Vec;
+
+use codekem::Kem;
+use codekem::cfs::{Cfs, Message, SigningKey};
+use codekem::hqc::Hqc1V5_1 as K;
+use codekem::mcbits::list_decoding::ListDecoding;
+use codekem::qcmdpc_mceliece::hazmat::Textbook;
+use codekem::stream::{Opener, SEALED_CHUNK_BYTES, Sealer, header_bytes};
+use codekem::toolbox::ParityCounter;
+
+use crate::Tour;
+
+pub fn stream(tour: &mut Tour<'_>) {
+    let (public, secret) = K::generate(&mut tour.secrets).unwrap();
+    let header = &mut vec![0; header_bytes::<K>()];
+    let [full, last] = &mut [SEALED_CHUNK_BYTES, 333].map(|length| tour.secrets.bytes(length));
+    let mut sealer = tour.run_in("sealer", K::ENCAPSULATE_SCRATCH_BYTES, |rng, scratch| {
+        Sealer::new_in(&public, rng, header, scratch)
+    });
+    tour.run("seal", |_| sealer.seal(full)).unwrap();
+    // Moving these into a closure would leave their keys in the registers that it saves.
+    let sealer = Box::new(sealer);
+    tour.run("seal-last", |_| sealer.seal_last(last)).unwrap();
+    let mut opener = tour.run_in("opener", K::DECAPSULATE_SCRATCH_BYTES, |_, scratch| {
+        Opener::new_in(&secret, header, scratch)
+    });
+    tour.run("open", |_| opener.open(full)).unwrap();
+    let opener = Box::new(opener);
+    tour.run("open-last", |_| opener.open_last(last)).unwrap();
+}
+
+/// These call the forms that allocate.
+#[cfg(feature = "by-name")]
+pub fn by_name(tour: &mut Tour<'_>) {
+    use codekem::{AnySecretKey, Scheme};
+
+    let (public, secret) = tour.run("generate", |rng| Scheme::of::<K>().generate(rng)).unwrap();
+    let file = tour.run("to-key-file", |_| secret.to_key_file());
+    tour.run("from-key-file", |_| AnySecretKey::from_key_file(file.as_bytes(), None)).unwrap();
+    let (ciphertext, _) = tour.run("encapsulate", |rng| public.encapsulate(rng)).unwrap();
+    tour.run("decapsulate", |_| secret.decapsulate(&ciphertext)).unwrap();
+    let prepared = tour.run("prepare", |_| secret.prepare()).unwrap();
+    tour.run("prepared-decapsulate", |_| prepared.decapsulate(&ciphertext)).unwrap();
+    let (header, _sealer) = tour.run("sealer", |rng| public.sealer(rng)).unwrap();
+    let _opener = tour.run("opener", |_| secret.opener(&header)).unwrap();
+}
+
+pub fn cfs<C: Cfs>(tour: &mut Tour<'_>) {
+    let (public, secret) = (vec![0; C::PUBLIC_KEY_BYTES], vec![0; C::SECRET_KEY_BYTES]);
+    let (_, secret) = tour.run_in("generate", C::GENERATE_SCRATCH_BYTES, |rng, scratch| {
+        C::generate_in(rng, public, secret, scratch, &mut |_| {})
+    });
+    tour.run("import", |_| SigningKey::<C, _>::from_bytes(secret.expose_bytes())).unwrap();
+    tour.run_in("sign", C::SIGN_SCRATCH_BYTES, |_, scratch| {
+        secret.sign_message_in(Message::new(b"message"), scratch)
+    });
+}
+
+pub fn hazmat(tour: &mut Tour<'_>) {
+    const R: usize = 4800;
+    let scheme = Textbook::new(2, R, 90, 60).unwrap();
+    let (public, secret, room) = (&mut vec![0; R / 8], &mut [0; _], scheme.scratch_bytes());
+    tour.run_in("generate", room, |rng, scratch| scheme.generate_in(rng, public, secret, scratch));
+    let (message, ciphertext) = (&mut tour.secrets.bytes(R / 8), &mut vec![0; 2 * R / 8]);
+    tour.run_in("encrypt", room, |rng, scratch| {
+        scheme.encrypt_in(rng, public, message, ciphertext, scratch)
+    });
+    tour.run_in("decrypt", room, |_, scratch| {
+        scheme.decrypt_in(secret, ciphertext, message, scratch)
+    });
+
+    let indices = &mut [0; 180];
+    tour.run_in("indices", room, |_, scratch| scheme.indices_in(secret, indices, scratch));
+    let support =
+        Vec::from_iter(indices.as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair).into()));
+    let (counter, counts) = (ParityCounter::new(R).unwrap(), &mut vec![0; R]);
+    tour.run_in("count", counter.scratch_bytes(), |_, scratch| {
+        counter.count(message, &support, counts, scratch)
+    });
+}
+
+pub fn list_decoding<L: ListDecoding>(tour: &mut Tour<'_>) {
+    let (public, secret) = L::generate(&mut tour.secrets).unwrap();
+    let (error, buffer) = (&mut vec![0; L::ERROR_BYTES], vec![0; L::CIPHERTEXT_BYTES]);
+    let syndrome = tour.run_in("list-encode", L::LIST_SCRATCH_BYTES, |rng, scratch| {
+        L::list_encode_in(&public, 1, rng, error, buffer, scratch)
+    });
+    tour.run_in("list-decode", L::LIST_SCRATCH_BYTES, |_, scratch| {
+        L::list_decode_in(&secret, 1, &syndrome, error, scratch)
+    });
+}
