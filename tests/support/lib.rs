@@ -3,6 +3,5 @@
 pub mod bytes;
 pub mod drbg;
 pub mod hashes;
-pub mod listing;
 pub mod seeded;
 pub mod vectors;

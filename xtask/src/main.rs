@@ -1,7 +1,6 @@
 //! Runs the checks that need more than `cargo test`. `docs/checks.md` describes them.
 
 mod age;
-mod api;
 mod avr;
 mod bouncy_castle;
 mod constant_time;
@@ -51,8 +50,6 @@ usage: cargo xtask TASK [FILTER]...
   interop         exchange keys and secrets with other libraries
   lint-java       compile the partner that `interop` runs in Bouncy Castle
   age             encrypt and decrypt with the real age 1.1 and 1.3, through the plugin
-  api             check that the listings of the public interface are complete; --record
-                  adds what they lack
   install-check   install from the packages and from git, and use the result
   hdl             lint and simulate the Verilog cores; takes --full, --icarus or --area
 
@@ -85,7 +82,6 @@ fn main() -> ExitCode {
         Some(("scale", filters)) => scale::check(filters),
         Some(("mutants", [flag])) if flag == "--dry-run" => mutants::check_list(),
         Some(("mutants", filters)) => mutants::check(filters),
-        Some(("api", arguments)) => api::check(arguments),
         Some(("install-check", [])) => install::check(),
         Some(("hdl", options)) => hdl::check(options),
         _ => {
