@@ -167,6 +167,9 @@ pub use codekem_core::{
 };
 #[doc(inline)]
 pub use codekem_hqc as hqc;
+#[cfg(feature = "hazmat")]
+#[doc(inline)]
+pub use codekem_lab as lab;
 #[cfg(feature = "getrandom")]
 pub use getrandom::SysRng;
 pub use gf2m::stack::with_stack_wiped;
@@ -175,7 +178,7 @@ pub use goppa_mcbits::{mcbits, mceliece};
 pub use pkcs8;
 pub use qcmdpc::{bike, cake, ouroboros, qcmdpc_mceliece};
 #[cfg(feature = "hazmat")]
-pub use qcmdpc::{embedded, lab, toolbox};
+pub use qcmdpc::{embedded, toolbox};
 #[cfg(feature = "alloc")]
 pub use zeroize::Zeroizing;
 

@@ -8,8 +8,16 @@ use std::{env, fs};
 
 use crate::{Result, process};
 
-const LIBRARIES: [&str; 7] =
-    ["codekem", "codekem-core", "codekem-files", "codekem-hqc", "gf2m", "goppa-mcbits", "qcmdpc"];
+const LIBRARIES: [&str; 8] = [
+    "codekem",
+    "codekem-core",
+    "codekem-files",
+    "codekem-hqc",
+    "codekem-lab",
+    "gf2m",
+    "goppa-mcbits",
+    "qcmdpc",
+];
 const PROGRAMS: [&str; 2] = ["codekem-cli", "age-plugin-codekem"];
 
 const EXCHANGE: &str = r#"

@@ -33,12 +33,6 @@ impl Threshold {
         Self::line(0, 0, value)
     }
 
-    /// The offset and the slope.
-    #[cfg(feature = "hazmat")]
-    pub fn coefficients(self) -> [f64; 2] {
-        [self.offset, self.slope].map(|value| value as f64 / (1u64 << Self::FRACTION_BITS) as f64)
-    }
-
     pub fn at(self, weight: u32) -> u32 {
         let line = Backend::PORTABLE.multiply(weight, self.slope).wrapping_add(self.offset);
         let line = (line >> Self::FRACTION_BITS) as u32;

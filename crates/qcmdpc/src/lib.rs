@@ -32,7 +32,8 @@ mod counters;
 #[cfg(not(target_pointer_width = "16"))]
 mod decoder;
 #[cfg(all(feature = "hazmat", not(target_pointer_width = "16")))]
-pub mod lab;
+#[doc(hidden)]
+pub mod for_lab;
 #[cfg(not(target_pointer_width = "16"))]
 mod one_time;
 #[cfg(not(target_pointer_width = "16"))]

@@ -18,7 +18,7 @@ use gf2m::{Arena, Backend, Block, Mask};
 pub(crate) use coins::{Coins, SparseKey};
 pub(crate) use hash::Domain;
 pub(crate) use implement::schemes;
-pub(crate) use schedule::Schedule;
+pub use schedule::Schedule;
 
 use crate::code::{Code, ParityCheck};
 

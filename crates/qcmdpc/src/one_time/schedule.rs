@@ -7,14 +7,16 @@
 use crate::code::Code;
 use crate::decoder::{Flip, Pass, Threshold};
 
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Schedule {
+pub struct Schedule {
     pub margin: u32,
     /// How far short of a majority a counter may fall, and still undo a flip.
     pub discount: u32,
     pub passes: u32,
 }
 
+#[doc(hidden)]
 impl Schedule {
     pub const fn new(margin: u32, discount: u32, passes: u32) -> Self {
         Self { margin, discount, passes }
@@ -27,13 +29,13 @@ impl Schedule {
         Self::new((335 * d / 100).isqrt() + 1, d.isqrt() / 2, 40)
     }
 
-    pub fn passes(self, code: &Code) -> impl Iterator<Item = Pass> {
+    pub(crate) fn passes(self, code: &Code) -> impl Iterator<Item = Pass> {
         let pair = self.pair(code.ring.bits(), code.column_weight);
         pair.into_iter().cycle().take(self.passes as usize)
     }
 
     /// The two passes that alternate. The second is bolder by one, which frees a stalled decoding.
-    pub fn pair(self, r: usize, column_weight: usize) -> [Pass; 2] {
+    fn pair(self, r: usize, column_weight: usize) -> [Pass; 2] {
         let (d, unit) = (column_weight as u32, Threshold::UNIT);
         let (slope, majority) = (unit * u64::from(d) / r as u64, d.div_ceil(2));
         let flip = Flip::AllOrUndo { undo: majority - self.discount };

@@ -117,12 +117,13 @@ impl Kernel for Count<'_> {
 }
 
 /// CountUPC on a `doubled` and padded syndrome.
-pub(crate) fn count_vartime<W: Word>(doubled: &[u8], support: &[u32], counters: &mut [u8]) {
+pub fn count_vartime<W: Word>(doubled: &[u8], support: &[u32], counters: &mut [u8]) {
     frame!(W, count_chunks::<W>(doubled, unmasked(support), counters));
 }
 
+/// The terms of a support whose positions are all real.
 #[inline(always)]
-pub(crate) fn unmasked(support: &[u32]) -> impl Iterator<Item = (u32, u64)> + Clone {
+pub fn unmasked(support: &[u32]) -> impl Iterator<Item = (u32, u64)> + Clone {
     support.iter().map(|&position| (position, u64::MAX))
 }
 
@@ -144,7 +145,7 @@ fn count_chunks<W: Word>(
 /// The paper's vertical sum: `N` words of counters, from terms that are an offset and a mask each.
 /// No counter passes 255, so adding limbs adds bytes.
 #[inline(always)]
-pub(crate) fn sum_vartime<W: Word, const N: usize>(
+pub fn sum_vartime<W: Word, const N: usize>(
     bytes: &[u8],
     terms: impl Iterator<Item = (u32, u64)>,
 ) -> [W; N] {

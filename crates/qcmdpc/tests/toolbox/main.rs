@@ -1,10 +1,8 @@
-//! The toolbox and the laboratory, against the papers' examples and plain definitions on every backend.
+//! The toolbox, against the papers' examples and plain definitions on every backend.
 
 mod counters;
 mod generators;
 mod hash;
-mod lab;
-mod plain_decoder;
 mod vectors;
 
 // These are shared with the tests of the schemes, which use the rest of them.

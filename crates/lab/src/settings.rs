@@ -1,7 +1,6 @@
 //! What to decode, and with which decoder.
 
-use crate::bike::LEVELS;
-use crate::{cake, ouroboros, qcmdpc_mceliece};
+use codekem_core::Error;
 
 /// A bit-flipping decoder. The letters are those of Heyse, von Maurich and Güneysu, "Smaller keys for
 /// code-based cryptography", section 3.3.
@@ -41,19 +40,7 @@ impl Algorithm {
 
     /// Its name on the command line.
     pub const fn name(self) -> &'static str {
-        match self {
-            Self::A => "a",
-            Self::B => "b",
-            Self::C1 => "c1",
-            Self::C2 => "c2",
-            Self::D => "d",
-            Self::E => "e",
-            Self::F => "f",
-            Self::BitFlip => "bitflip",
-            Self::Bgf => "bgf",
-            Self::BikeFlip => "bike-flip",
-            Self::Undo => "undo",
-        }
+        ["a", "b", "c1", "c2", "d", "e", "f", "bitflip", "bgf", "bike-flip", "undo"][self as usize]
     }
 }
 
@@ -76,7 +63,7 @@ pub struct Line {
     pub slope: f64,
 }
 
-/// A code, an error weight and a decoder. [`Decoder::new`](super::Decoder::new) checks them.
+/// A code, an error weight and a decoder. [`Decoder::new`](crate::Decoder::new) checks them.
 ///
 /// An option that is `None` takes its published value, or else one from a formula. Setting one that
 /// the algorithm does not have is an error.
@@ -135,43 +122,21 @@ impl Settings<'_> {
     /// Those of a BIKE, CAKE, Ouroboros or QC-MDPC McEliece scheme, by its exact name. They flip the
     /// same bits as its constant-time decoder.
     pub fn of_scheme(name: &str) -> Option<Self> {
-        if let Some((_, level)) = LEVELS.iter().find(|(listed, _)| *listed == name) {
-            let (r, d) = (level.code.ring.bits(), level.code.column_weight);
-            return Some(Self::new(Algorithm::Bgf, r, 2 * d, level.t));
-        }
-        let mut sets = [cake::SETS, ouroboros::SETS, qcmdpc_mceliece::SETS].into_iter().flatten();
-        let set = sets.find(|set| set.name == name)?;
-        let (code, schedule) = (&set.code, &set.schedule);
+        let row = qcmdpc::for_lab::rows().find(|row| row.name == name)?;
+        let [r, blocks, d] = row.shape();
+        let algorithm = if row.schedule.is_some() { Algorithm::Undo } else { Algorithm::Bgf };
         Some(Self {
-            blocks: code.blocks,
-            noise: set.noise,
-            iterations: Some(schedule.passes),
-            margin: Some(schedule.margin as u8),
-            discount: Some(schedule.discount as u8),
-            ..Self::new(Algorithm::Undo, code.ring.bits(), code.blocks * code.column_weight, set.t)
+            blocks,
+            noise: row.noise,
+            iterations: row.schedule.map(|schedule| schedule.passes),
+            margin: row.schedule.map(|schedule| schedule.margin as u8),
+            discount: row.schedule.map(|schedule| schedule.discount as u8),
+            ..Self::new(algorithm, r, blocks * d, row.t)
         })
     }
 }
 
-/// The sizes of a code that has been checked.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Shape {
-    pub r: usize,
-    pub blocks: usize,
-    /// The weight of each block.
-    pub d: usize,
-}
-
-impl Shape {
-    pub const fn n(self) -> usize {
-        self.blocks * self.r
-    }
-
-    pub const fn w(self) -> usize {
-        self.blocks * self.d
-    }
-
-    pub const fn majority(self) -> u32 {
-        self.d.div_ceil(2) as u32
-    }
+/// Fails with `rule` unless it is `obeyed`.
+pub(crate) fn require(obeyed: bool, rule: &'static str) -> Result<(), Error> {
+    if obeyed { Ok(()) } else { Err(Error::Parameter(rule)) }
 }

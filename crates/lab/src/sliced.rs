@@ -2,14 +2,10 @@
 
 use gf2m::{AnyWord, Arena, Word, frame};
 
-use super::Event;
-use super::engine::{Engine, Observer, Update};
-use super::interleaved::{Layout, Planes};
-use super::rule::Bar;
-use super::settings::Shape;
-use crate::decoder::Flip;
+use crate::engine::{Engine, Flip, Flipped, Shape, Step, Update};
+use crate::interleaved::{Layout, Planes};
 
-pub(super) struct Sliced<'a, W> {
+pub(crate) struct Sliced<'a, W> {
     shape: Shape,
     layout: Layout,
     /// The syndrome, and the rest of its table.
@@ -29,7 +25,7 @@ pub(super) struct Sliced<'a, W> {
     list: &'a mut [u32],
 }
 
-pub(super) fn room(shape: Shape) -> usize {
+pub(crate) fn room(shape: Shape) -> usize {
     let (layout, words) = (Layout::new(shape.r), Arena::room_for::<AnyWord>);
     words(layout.padded_table_words())
         + words(shape.blocks * layout.table_words())
@@ -78,8 +74,8 @@ impl<'a, W: Word> Sliced<'a, W> {
     fn choose(&mut self, flip: Flip, threshold: u32) {
         let Self { counters, distinct, estimate, flips, black, gray, .. } = self;
         let lower = match flip {
-            Flip::AllAndColour { margin } => threshold.saturating_sub(margin),
-            Flip::AllOrUndo { undo } => undo,
+            Flip::AllAndColour => threshold.saturating_sub(3),
+            Flip::AllOrUndo(undo) => undo,
             _ => threshold,
         };
         frame!(W, {
@@ -88,14 +84,14 @@ impl<'a, W: Word> Sliced<'a, W> {
                 let reached = bound.reached(counters) & distinct[i];
                 flips[i] = match flip {
                     Flip::All => reached,
-                    Flip::AllAndColour { .. } => {
+                    Flip::AllAndColour => {
                         black[i] = reached;
                         gray[i] = lower.reached(counters) & !reached;
                         reached
                     }
                     Flip::Black => reached & black[i],
                     Flip::Gray => reached & gray[i],
-                    Flip::AllOrUndo { .. } => reached | (lower.reached(counters) & estimate[i]),
+                    Flip::AllOrUndo(_) => reached | (lower.reached(counters) & estimate[i]),
                 };
                 estimate[i] ^= flips[i];
             }
@@ -104,10 +100,10 @@ impl<'a, W: Word> Sliced<'a, W> {
 }
 
 impl<W: Word> Engine for Sliced<'_, W> {
-    fn reset(&mut self, supports: &[u32]) {
+    fn reset(&mut self, key: &[u32]) {
         let layout = self.layout;
         let tables = self.columns.chunks_mut(layout.table_words());
-        for (table, support) in tables.zip(supports.chunks(self.shape.d)) {
+        for (table, support) in tables.zip(key.chunks(self.shape.d)) {
             bytemuck::fill_zeroes(&mut table[..layout.words()]);
             support.iter().for_each(|&position| layout.invert(table, position as usize));
             layout.extend(table);
@@ -136,17 +132,11 @@ impl<W: Word> Engine for Sliced<'_, W> {
         })
     }
 
-    fn pass(
-        &mut self,
-        supports: &[u32],
-        counted: usize,
-        (flip, bar): (Flip, Bar),
-        observe: Observer<'_>,
-    ) -> u32 {
-        let layout = self.layout;
+    fn pass(&mut self, key: &[u32], counted: usize, step: Step, flipped: Flipped<'_>) -> u32 {
+        let (layout, (flip, bar)) = (self.layout, step);
         layout.extend(self.table);
         let blocks = self.counters.chunks_mut(layout.words());
-        for (counters, support) in blocks.zip(supports.chunks(self.shape.d)) {
+        for (counters, support) in blocks.zip(key.chunks(self.shape.d)) {
             layout.count(self.table, &support[..counted], counters);
         }
         let threshold = bar.threshold(|| self.maximum());
@@ -154,7 +144,7 @@ impl<W: Word> Engine for Sliced<'_, W> {
 
         let syndrome = &mut self.table[..layout.words()];
         let mut added = layout.list(self.flips, self.list);
-        added.iter().for_each(|&position| observe(Event::Flip(position)));
+        added.iter().for_each(|&position| flipped(position));
         if let Some(received) = &mut self.received {
             if !core::mem::replace(&mut self.started, true) {
                 received.copy_from_slice(syndrome);

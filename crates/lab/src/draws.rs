@@ -1,12 +1,12 @@
 //! The random choices of one trial. Checkpoints rely on them, so a change here needs a new version of
 //! that format.
 
-use crate::toolbox::Prf;
+use qcmdpc::toolbox::Prf;
 
 const BUFFERED: usize = 128;
 
 /// The toolbox's PRF under the key seed ‖ trial ‖ zeros, read as little-endian 32-bit integers.
-pub(super) struct Draws {
+pub(crate) struct Draws {
     prf: Prf,
     buffer: [[u8; 4]; BUFFERED],
     used: usize,
@@ -50,10 +50,10 @@ impl Draws {
     }
 }
 
-pub(super) fn is_set(string: &[u8], position: usize) -> bool {
+pub(crate) fn is_set(string: &[u8], position: usize) -> bool {
     string[position / 8] >> (position % 8) & 1 == 1
 }
 
-pub(super) fn invert(string: &mut [u8], position: usize) {
+pub(crate) fn invert(string: &mut [u8], position: usize) {
     string[position / 8] ^= 1 << (position % 8);
 }

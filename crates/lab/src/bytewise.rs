@@ -3,19 +3,16 @@
 use core::marker::PhantomData;
 
 use gf2m::{Arena, WORD_BYTES, Word, frame};
+use qcmdpc::for_lab::{count_vartime, sum_vartime, unmasked};
+use qcmdpc::toolbox::ByteCounter;
 
-use super::Event;
-use super::engine::{Engine, Observer, Update};
-use super::rule::Bar;
-use super::settings::Shape;
-use crate::decoder::Flip;
-use crate::toolbox::{ByteCounter, byte_counters};
+use crate::engine::{Bar, Engine, Flipped, Shape, Step, Update};
 
 /// How far a pass looks ahead. A direct update discards the counters after a flip, so this is short.
 const WINDOW_WORDS: usize = 4;
 const WINDOW: usize = WINDOW_WORDS * WORD_BYTES;
 
-pub(super) struct Bytewise<'a, W> {
+pub(crate) struct Bytewise<'a, W> {
     shape: Shape,
     update: Update,
     /// A byte for each bit of the syndrome, twice over, and padding.
@@ -25,7 +22,7 @@ pub(super) struct Bytewise<'a, W> {
     word: PhantomData<W>,
 }
 
-pub(super) fn room(shape: Shape) -> usize {
+pub(crate) fn room(shape: Shape) -> usize {
     Arena::room_for::<u8>(ByteCounter::memory_bytes(shape.r))
         + Arena::room_for::<u8>(shape.n() + WINDOW)
 }
@@ -65,9 +62,9 @@ impl<'a, W: Word> Bytewise<'a, W> {
             for j in (start..r).step_by(WINDOW) {
                 let window: [u8; WINDOW] = match stored {
                     Some(counters) => *counters[j..].first_chunk().expect("they are padded"),
-                    None => bytemuck::cast(byte_counters::sum_vartime::<W, WINDOW_WORDS>(
+                    None => bytemuck::cast(sum_vartime::<W, WINDOW_WORDS>(
                         &doubled[j..],
-                        byte_counters::unmasked(counted),
+                        unmasked(counted),
                     )),
                 };
                 if largest(&window) >= threshold {
@@ -95,10 +92,10 @@ impl<W: Word> Engine for Bytewise<'_, W> {
         self.weight = 0;
     }
 
-    fn add_columns(&mut self, supports: &[u32], positions: &[u32]) {
+    fn add_columns(&mut self, key: &[u32], positions: &[u32]) {
         let Shape { r, d, .. } = self.shape;
         for &position in positions {
-            self.add_column(&supports[position as usize / r * d..][..d], position as usize % r);
+            self.add_column(&key[position as usize / r * d..][..d], position as usize % r);
         }
     }
 
@@ -110,28 +107,22 @@ impl<W: Word> Engine for Bytewise<'_, W> {
         self.weight
     }
 
-    fn pass(
-        &mut self,
-        supports: &[u32],
-        counted: usize,
-        (_, bar): (Flip, Bar),
-        observe: Observer<'_>,
-    ) -> u32 {
-        let Shape { r, d, .. } = self.shape;
+    fn pass(&mut self, key: &[u32], counted: usize, step: Step, flipped: Flipped<'_>) -> u32 {
+        let (Shape { r, d, .. }, (_, bar)) = (self.shape, step);
         let counters = &mut self.counters[..self.shape.n()];
         if self.update == Update::Deferred || matches!(bar, Bar::BelowMaximum(_)) {
-            for (support, counters) in supports.chunks(d).zip(counters.chunks_mut(r)) {
-                byte_counters::count_vartime::<W>(self.doubled, &support[..counted], counters);
+            for (support, counters) in key.chunks(d).zip(counters.chunks_mut(r)) {
+                count_vartime::<W>(self.doubled, &support[..counted], counters);
             }
         }
         let threshold = bar.threshold(|| frame!(W, largest(counters)).into());
         let Ok(reachable) = u8::try_from(threshold) else { return threshold };
 
-        for (block, support) in supports.chunks(d).enumerate() {
+        for (block, support) in key.chunks(d).enumerate() {
             let mut start = 0;
             while let Some(j) = self.next_flip(block, &support[..counted], start, reachable) {
                 self.add_column(support, j);
-                observe(Event::Flip((block * r + j) as u32));
+                flipped((block * r + j) as u32);
                 if self.update == Update::DirectWithExit && self.weight == 0 {
                     return threshold;
                 }

@@ -1,6 +1,6 @@
 //! Each decoder as its paper states it, one bit at a time.
 
-use qcmdpc::lab::{Algorithm, Settings, Thresholds};
+use codekem_lab::{Algorithm, Settings, Thresholds};
 
 pub struct Plain<'a> {
     settings: Settings<'a>,

@@ -7,13 +7,13 @@
 use gf2m::{WORD_BYTES, Word, frame};
 
 /// The bits of 256 counters.
-pub(super) type Planes<W> = [W; 8];
+pub(crate) type Planes<W> = [W; 8];
 
 /// As far as a 16-bit offset can read. With this much in view, loads need no bounds check.
 const REACH: usize = (1 << 16) + WORD_BYTES;
 
 #[derive(Clone, Copy)]
-pub(super) struct Layout {
+pub(crate) struct Layout {
     r: usize,
     stride: usize,
 }

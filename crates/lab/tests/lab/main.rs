@@ -1,11 +1,19 @@
 //! The laboratory's decoders and trials.
 
-use codekem_core::{Error, Item, Scratch};
-use gf2m::Backend;
-use qcmdpc::lab::{Algorithm, Decoder, Event, Line, Settings, Thresholds};
+mod agreement;
+mod plain_decoder;
 
-use crate::bits::pack;
+use codekem_core::{Error, Item, Scratch};
+use codekem_lab::{Algorithm, Decoder, Event, Line, Settings, Thresholds};
+use gf2m::Backend;
+
 use crate::plain_decoder::Plain;
+
+fn pack(bits: &[bool]) -> Vec<u8> {
+    bits.chunks(8)
+        .map(|bits| bits.iter().rfold(0, |byte, &bit| byte << 1 | u8::from(bit)))
+        .collect()
+}
 
 /// With every option of the algorithm given. The line's values are exact in binary.
 fn settings(algorithm: Algorithm, [r, blocks, d, t]: [usize; 4], list: &[u8]) -> Settings<'_> {
@@ -27,6 +35,9 @@ fn settings(algorithm: Algorithm, [r, blocks, d, t]: [usize; 4], list: &[u8]) ->
 struct Trial {
     supports: Vec<u32>,
     error: Vec<u32>,
+    noise: Vec<u32>,
+    flips: Vec<u32>,
+    weights: Vec<u32>,
     thresholds: Vec<u32>,
     outcome: Option<u32>,
 }
@@ -37,6 +48,9 @@ fn replay(decoder: &Decoder, seed: u64, number: u64) -> Trial {
     let outcome = decoder.replay_vartime(seed, number, scratch, |event| match event {
         Event::Key(supports) => trial.supports.extend(supports),
         Event::Error(error) => trial.error.extend(error),
+        Event::Noise(noise) => trial.noise.extend(noise),
+        Event::Flip(position) => trial.flips.push(position),
+        Event::Weight(weight) => trial.weights.push(weight),
         Event::Pass { threshold, .. } => trial.thresholds.push(threshold),
         _ => {}
     });
@@ -75,7 +89,7 @@ fn every_decoder_flips_as_its_definition_does() {
             let decoder = Decoder::new(&settings).unwrap();
             let trial = replay(&decoder, 7, number);
             let mut plain = Plain::new(settings, &trial.supports, &trial.error);
-            let syndrome = pack(plain.syndrome.iter().copied());
+            let syndrome = pack(&plain.syndrome);
             let expected = plain.decode();
 
             for backend in Backend::available() {
@@ -84,7 +98,7 @@ fn every_decoder_flips_as_its_definition_does() {
                 let mut error = vec![0xff; plain.estimate.len().div_ceil(8)];
                 let found = decoder.decode_vartime(&trial.supports, &syndrome, &mut error, scratch);
                 assert_eq!(found, Ok(expected), "{decoder} on {backend}");
-                assert!(error == pack(plain.estimate.iter().copied()), "{decoder} on {backend}");
+                assert!(error == pack(&plain.estimate), "{decoder} on {backend}");
             }
             trial.error.iter().for_each(|&position| plain.estimate[position as usize] ^= true);
             let exact = !plain.estimate.contains(&true);

@@ -1,0 +1,314 @@
+//! The one loop that every decoder runs, on a given syndrome or on random errors under random keys.
+
+use core::fmt;
+use core::ops::Range;
+
+use codekem_core::implement::check_padding;
+use codekem_core::{Error, Item, Scratch};
+use gf2m::{Arena, Kernel, Word};
+use qcmdpc::for_lab::STACK;
+
+use crate::bytewise::{self, Bytewise};
+use crate::draws::{Draws, invert, is_set};
+use crate::engine::{Engine, Shape, Update};
+use crate::rule::Rule;
+use crate::settings::{Algorithm, Settings, require};
+use crate::sliced::{self, Sliced};
+
+/// A step of a trial. Position p of a word is bit p mod r of its block ⌊p/r⌋.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// The positions of the ones in each block of the parity check, each below r.
+    Key(&'a [u32]),
+    /// The positions of the error.
+    Error(&'a [u32]),
+    /// Bits of the syndrome that were inverted. Ouroboros has two such words.
+    Noise(&'a [u32]),
+    /// The weight of the syndrome, before the first pass and after each.
+    Weight(u32),
+    /// A position of the estimate was flipped.
+    Flip(u32),
+    /// The flips since the last weight were one pass over the positions.
+    #[non_exhaustive]
+    Pass {
+        /// Counts from 1. The first iteration of BGF has three passes.
+        iteration: u32,
+        /// The counter that was enough for a flip.
+        threshold: u32,
+    },
+}
+
+type Observer<'a> = &'a mut dyn FnMut(Event<'_>);
+
+/// A decoder for one size of code. **Its timing reveals the key and the error.**
+///
+/// It prints as every setting that affects a trial, with the defaults filled in.
+#[derive(Clone, Debug)]
+pub struct Decoder {
+    algorithm: Algorithm,
+    shape: Shape,
+    t: usize,
+    noise: usize,
+    rule: Rule,
+    iterations: u32,
+    reduced_weight: usize,
+}
+
+impl Decoder {
+    /// Fails with [`Error::Parameter`] and the rule that the settings break.
+    pub fn new(settings: &Settings<'_>) -> Result<Self, Error> {
+        let Settings { algorithm, r, blocks, w, t, noise, reduced_weight, .. } = *settings;
+        require((1..=1 << 16).contains(&r), "r must be from 1 to 65536")?;
+        require((2..=16).contains(&blocks), "there must be 2 to 16 blocks")?;
+        require(w.is_multiple_of(blocks), "w must be divisible by the number of blocks")?;
+        let shape = Shape { r, blocks, d: w / blocks };
+        let countable = (1..=255).contains(&shape.d);
+        require(countable, "the weight of a block, w / blocks, must be from 1 to 255")?;
+        require(shape.d <= r, "the weight of a block, w / blocks, must not be above r")?;
+        require(t <= shape.n(), "t must not be above the length of the code, n = blocks * r")?;
+        require(noise <= r, "the weight of the noise must not be above r")?;
+        require(reduced_weight < shape.d, "Reduced Weight must leave some of a block's weight")?;
+
+        let iterations = settings.iterations.unwrap_or(match algorithm {
+            Algorithm::BitFlip => 20,
+            Algorithm::Bgf => 5,
+            Algorithm::BikeFlip => 7,
+            _ => 10,
+        });
+        require((1..=1000).contains(&iterations), "there must be 1 to 1000 iterations")?;
+        let rule = Rule::new(settings, shape)?;
+        Ok(Self { algorithm, shape, t, noise, rule, iterations, reduced_weight })
+    }
+
+    /// The scratch that any of its methods needs.
+    pub fn scratch_bytes(&self) -> usize {
+        let engine = if self.is_bytewise() { bytewise::room } else { sliced::room };
+        let lists: usize = self.lists().map(Arena::room_for::<u32>).iter().sum();
+        Arena::SLACK
+            + lists
+            + Arena::room_for::<u8>(self.shape.n().div_ceil(8))
+            + engine(self.shape)
+    }
+
+    /// Flips bits until `error` explains all of `syndrome`, and returns the iterations that this took.
+    /// If they run out it returns `None`, and `error` is the last estimate.
+    ///
+    /// `supports` has d distinct positions below r for each block in turn, and position j of that
+    /// block is in the parity checks (j + p) mod r. `syndrome` has r bits and `error` has n, with bit
+    /// i in bit i mod 8 of byte ⌊i/8⌋. Reduced Weight makes its choices from a fixed seed.
+    pub fn decode_vartime(
+        &self,
+        supports: &[u32],
+        syndrome: &[u8],
+        error: &mut [u8],
+        scratch: &mut Scratch<'_>,
+    ) -> Result<Option<u32>, Error> {
+        let shape = self.shape;
+        require(supports.len() == shape.w(), "the supports must have w positions in all")?;
+        let valid = |support: &[u32]| {
+            let fits = |(i, p): (usize, &u32)| *p < shape.r as u32 && !support[..i].contains(p);
+            support.iter().enumerate().all(fits)
+        };
+        let valid = supports.chunks(shape.d).all(valid);
+        require(valid, "the positions of a support must be distinct, and below r")?;
+        Item::BitString.check_length(shape.r.div_ceil(8), syndrome.len())?;
+        Item::BitString.check_length(shape.n().div_ceil(8), error.len())?;
+        check_padding(Item::BitString, syndrome, shape.r)?;
+
+        let mut outcome = None;
+        self.run(scratch, &mut |bench| {
+            let Bench { engine, key, wrong, .. } = bench;
+            key.copy_from_slice(supports);
+            wrong.fill(0);
+            engine.reset(key);
+            (0..shape.r).filter(|&i| is_set(syndrome, i)).for_each(|i| engine.invert_check(i));
+            outcome = self.iterate_vartime(bench, 0, &mut Draws::new(0, 0), &mut |_| {});
+            error.copy_from_slice(bench.wrong);
+        })?;
+        Ok(outcome)
+    }
+
+    /// Runs each of the numbered `trials`, with a new key and a new error, and reports its number and
+    /// the iterations that it took. `None` is a failure, which includes finding another error with
+    /// the same syndrome.
+    ///
+    /// A trial depends on the settings, `seed` and its number alone, on every machine.
+    pub fn simulate_vartime(
+        &self,
+        seed: u64,
+        trials: Range<u64>,
+        scratch: &mut Scratch<'_>,
+        mut report: impl FnMut(u64, Option<u32>),
+    ) -> Result<(), Error> {
+        self.run(scratch, &mut |bench| {
+            for trial in trials.clone() {
+                report(trial, self.trial_vartime(bench, Draws::new(seed, trial), &mut |_| {}));
+            }
+        })
+    }
+
+    /// Runs one trial of [`Decoder::simulate_vartime`], and shows every step.
+    pub fn replay_vartime(
+        &self,
+        seed: u64,
+        trial: u64,
+        scratch: &mut Scratch<'_>,
+        mut observe: impl FnMut(Event<'_>),
+    ) -> Result<Option<u32>, Error> {
+        require(trial < u64::MAX, "there is no trial 2^64 - 1")?;
+        let mut outcome = None;
+        self.run(scratch, &mut |bench| {
+            outcome = self.trial_vartime(bench, Draws::new(seed, trial), &mut observe);
+        })?;
+        Ok(outcome)
+    }
+
+    fn trial_vartime(
+        &self,
+        bench: &mut Bench<'_>,
+        mut draws: Draws,
+        observe: Observer<'_>,
+    ) -> Option<u32> {
+        let (shape, Bench { engine, key, error, noise, wrong }) = (self.shape, &mut *bench);
+        wrong.fill(0);
+        key.chunks_mut(shape.d).for_each(|support| draws.distinct(support, shape.r, wrong));
+        observe(Event::Key(key));
+        engine.reset(key);
+
+        let mut noise_weight = 0;
+        if noise.is_empty() {
+            draws.distinct(error, shape.n(), wrong);
+        } else {
+            for block in 0..shape.blocks {
+                let [start, end] = [block, block + 1].map(|block| block * self.t / shape.blocks);
+                draws.distinct(&mut error[start..end], shape.r, wrong);
+                error[start..end].iter_mut().for_each(|p| *p += (block * shape.r) as u32);
+            }
+            for _ in 0..2 {
+                draws.distinct(noise, shape.r, wrong);
+                observe(Event::Noise(noise));
+                noise.iter().for_each(|&check| engine.invert_check(check as usize));
+            }
+            noise_weight = engine.weight();
+        }
+        observe(Event::Error(error));
+        engine.add_columns(key, error);
+
+        error.iter().for_each(|&position| invert(wrong, position as usize));
+        let iterations = self.iterate_vartime(bench, noise_weight, &mut draws, observe);
+        iterations.filter(|_| bench.wrong.iter().fold(0, |any, byte| any | byte) == 0)
+    }
+
+    /// Makes passes until the syndrome weighs no more than its `noise`, and returns their iterations.
+    fn iterate_vartime(
+        &self,
+        Bench { engine, key, wrong, .. }: &mut Bench<'_>,
+        noise: u32,
+        draws: &mut Draws,
+        observe: Observer<'_>,
+    ) -> Option<u32> {
+        let (d, first) = (self.shape.d, engine.weight());
+        let (mut weight, mut pass, mut iteration) = (first, 0, 0);
+        observe(Event::Weight(weight));
+        while weight > noise {
+            iteration = self.rule.iteration(pass);
+            if iteration > self.iterations {
+                return None;
+            }
+            if self.reduced_weight > 0 {
+                key.chunks_mut(d).for_each(|support| support.rotate_left(draws.below(d)));
+            }
+            let step = self.rule.step(self.shape, pass, first, weight);
+            let threshold = engine.pass(key, d - self.reduced_weight, step, &mut |position| {
+                invert(wrong, position as usize);
+                observe(Event::Flip(position));
+            });
+            (weight, pass) = (engine.weight(), pass + 1);
+            observe(Event::Pass { iteration, threshold });
+            observe(Event::Weight(weight));
+        }
+        Some(iteration)
+    }
+
+    /// The lengths of the key, the error and the noise.
+    fn lists(&self) -> [usize; 3] {
+        [self.shape.w(), self.t, self.noise]
+    }
+
+    fn update(&self) -> Update {
+        match self.algorithm {
+            Algorithm::A | Algorithm::B => Update::Recomputed,
+            Algorithm::C2 | Algorithm::D => Update::Direct,
+            Algorithm::E | Algorithm::F => Update::DirectWithExit,
+            _ => Update::Deferred,
+        }
+    }
+
+    /// Bitsliced counters are faster, but a direct update would spoil all of them at each flip.
+    fn is_bytewise(&self) -> bool {
+        self.algorithm == Algorithm::BitFlip
+            || matches!(self.update(), Update::Direct | Update::DirectWithExit)
+    }
+
+    fn run(
+        &self,
+        scratch: &mut Scratch<'_>,
+        body: &mut dyn FnMut(&mut Bench<'_>),
+    ) -> Result<(), Error> {
+        scratch.lend(self.scratch_bytes(), STACK, |backend, arena| {
+            backend.run(OnBench { decoder: self, arena, body });
+            Ok(())
+        })
+    }
+}
+
+impl fmt::Display for Decoder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { algorithm, shape, t, noise, rule, iterations, reduced_weight } = self;
+        let (name, r, blocks, w) = (algorithm.name(), shape.r, shape.blocks, shape.w());
+        write!(
+            f,
+            "decoder={name} r={r} blocks={blocks} w={w} t={t} iterations={iterations} {rule}"
+        )?;
+        for (name, value) in [("noise", *noise), ("reduced-weight", *reduced_weight)] {
+            if value > 0 {
+                write!(f, " {name}={value}")?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// An engine, and the memory of a trial.
+struct Bench<'a> {
+    engine: &'a mut dyn Engine,
+    key: &'a mut [u32],
+    error: &'a mut [u32],
+    noise: &'a mut [u32],
+    /// The sum of the estimate and any error that is known.
+    wrong: &'a mut [u8],
+}
+
+struct OnBench<'a, 'b> {
+    decoder: &'b Decoder,
+    arena: Arena<'a>,
+    body: &'b mut dyn FnMut(&mut Bench<'_>),
+}
+
+impl Kernel for OnBench<'_, '_> {
+    type Output = ();
+
+    fn run<W: Word>(self) {
+        let Self { decoder, mut arena, body } = self;
+        let (shape, update) = (decoder.shape, decoder.update());
+        let [key, error, noise] = decoder.lists().map(|count| arena.take(count));
+        let wrong = arena.take(shape.n().div_ceil(8));
+        let engine: &mut dyn Engine = if decoder.is_bytewise() {
+            &mut Bytewise::<W>::new(shape, update, &mut arena)
+        } else {
+            &mut Sliced::<W>::new(shape, update, &mut arena)
+        };
+        body(&mut Bench { engine, key, error, noise, wrong });
+    }
+}

@@ -1,0 +1,32 @@
+//! The decoder laboratory: the bit-flipping decoders of the literature, and seeded trials of them.
+//!
+//! **Everything here leaks the key and the error through its timing.** It is for measuring failure
+//! rates, and no KEM calls it. `docs/laboratory.md` describes each decoder.
+//!
+//! ```
+//! use codekem_core::Scratch;
+//! use codekem_lab::{Algorithm, Decoder, Settings};
+//!
+//! let decoder = Decoder::new(&Settings::new(Algorithm::D, 4800, 90, 84))?;
+//! let mut memory = vec![0; decoder.scratch_bytes()];
+//! let mut failures = 0;
+//! decoder.simulate_vartime(1, 0..100, &mut Scratch::new(&mut memory), |_, iterations| {
+//!     failures += u32::from(iterations.is_none());
+//! })?;
+//! assert_eq!(failures, 0);
+//! # Ok::<(), codekem_core::Error>(())
+//! ```
+#![no_std]
+#![forbid(unsafe_code)]
+
+mod bytewise;
+mod decoder;
+mod draws;
+mod engine;
+mod interleaved;
+mod rule;
+mod settings;
+mod sliced;
+
+pub use decoder::{Decoder, Event};
+pub use settings::{Algorithm, Line, Settings, Thresholds};
