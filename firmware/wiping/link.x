@@ -21,4 +21,4 @@ stack_bottom = ram_start;
 stack_top = ram_start + 128K;
 heap_end = ram_start + 16M;
 
-ASSERT(wiper_end > wiper, "gf2m's wiper has another name, or is never called")
+ASSERT(wiper_end > wiper, "the stack wiper has another name, or is never called")

@@ -25,7 +25,7 @@ static KEYS: LazyLock<(VerifyingKey<Small>, SigningKey<Small>)> =
 /// misaligned, and must be left with nothing new in it.
 fn on_each_backend(bytes: usize, mut body: impl FnMut(&mut Scratch<'_>)) {
     let before = vec![0xa5; 1 + bytes];
-    for backend in Backend::available().filter(|backend| backend.name() != "avx2-vpclmul") {
+    for backend in Backend::available().filter(|backend| backend.features().next().is_none()) {
         let mut memory = before.clone();
         body(&mut Scratch::with_backend(&mut memory[1..], backend));
         assert!(only_cleared(&before, &memory), "{backend} left something in the scratch");

@@ -8,12 +8,14 @@ use std::{env, fs};
 
 use crate::{Result, process};
 
-const LIBRARIES: [&str; 8] = [
+const LIBRARIES: [&str; 10] = [
     "codekem",
     "codekem-core",
     "codekem-files",
     "codekem-hqc",
     "codekem-lab",
+    "codekem-lanes",
+    "codekem-symmetric",
     "gf2m",
     "goppa-mcbits",
     "qcmdpc",

@@ -9,10 +9,12 @@
 //! generates i + 1 elements, and this one keeps the degrees lower.
 
 use bytemuck::Zeroable;
+use lanes::layout::{AnyPacked, Packed};
+use lanes::{
+    AnyWord, Arena, LANE_BITS, LANES, Mask, Sliced, Word, bits, frame, keep_loop_rolled, rolled,
+};
 
-use crate::arch::keep_loop_rolled;
-use crate::packed::{AnyPacked, Packed};
-use crate::{AnyWord, Arena, LANE_BITS, LANES, Mask, Sliced, Word, bits, frame, rolled, sliced};
+use crate::sliced;
 
 /// The largest t.
 pub const MAX_LENGTH: usize = LANES / 2;
@@ -160,7 +162,7 @@ fn correct<W: Word, const M: usize>(
     frame!(W, {
         for (coefficient, term) in connection.iter_mut().zip(correction) {
             let mut change = [W::ZERO; M];
-            W::mul_add(&mut change, term, factor);
+            W::mul_add_here(&mut change, term, factor);
             for i in 0..M {
                 term[i] = lengthen.select(coefficient[i], term[i]);
                 coefficient[i] ^= change[i];

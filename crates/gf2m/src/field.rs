@@ -5,18 +5,8 @@
 pub struct Field<const M: usize>;
 
 impl<const M: usize> Field<M> {
-    /// The modulus: a trinomial where one is irreducible, as in section 2 of McBits. GF(256) is
-    /// that of AES.
-    pub const MODULUS: u32 = 1 << M
-        | match M {
-            11 => 0b101,
-            12 | 20 => 0b1001,
-            8 | 13 => 0b1_1011,
-            14 => 0b10_0001,
-            15 => 0b11,
-            16 => 0b10_1011,
-            _ => panic!("the field degree must be 8, 11 to 16, or 20"),
-        };
+    /// The modulus, for which each word has its circuit.
+    pub const MODULUS: u32 = lanes::circuit::modulus(M);
 
     /// The bits of an element.
     pub const MASK: u32 = (1 << M) - 1;
@@ -42,17 +32,4 @@ impl<const M: usize> Field<M> {
         }
         inverse
     }
-}
-
-/// The exponents of the modulus below `M`, in increasing order, and how many there are.
-pub(crate) const fn tail_exponents<const M: usize>() -> ([usize; 4], usize) {
-    let (mut exponents, mut count, mut e) = ([0; 4], 0, 0);
-    while e < M {
-        if Field::<M>::MODULUS >> e & 1 == 1 {
-            exponents[count] = e;
-            count += 1;
-        }
-        e += 1;
-    }
-    (exponents, count)
 }

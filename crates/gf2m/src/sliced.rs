@@ -3,10 +3,8 @@
 use core::ops::BitXor;
 
 use bytemuck::Pod;
-
-use crate::arch::keep_loop_rolled;
-use crate::product::{Unreduced, reduce};
-use crate::{Sliced, Word, frame, rolled};
+use lanes::circuit::{Unreduced, reduce};
+use lanes::{Sliced, Word, frame, keep_loop_rolled, rolled};
 
 /// One element, which may be secret, in every lane.
 #[inline(always)]
@@ -77,12 +75,8 @@ pub fn copy_lanes<W: Word, const M: usize>(
 
 /// `sum += a · b`.
 #[inline(always)]
-pub fn mul_add<W: Word, const M: usize>(
-    sum: &mut Sliced<W, M>,
-    a: &Sliced<W, M>,
-    b: &Sliced<W, M>,
-) {
-    frame!(W, W::mul_add(sum, a, b));
+pub fn mul_add<W: Word, const M: usize>(sum: &mut [W; M], a: &Sliced<W, M>, b: &Sliced<W, M>) {
+    W::mul_add(sum, a, b);
 }
 
 /// `a · b`.
@@ -90,7 +84,7 @@ pub fn mul_add<W: Word, const M: usize>(
 pub fn mul<W: Word, const M: usize>(a: &Sliced<W, M>, b: &Sliced<W, M>) -> Sliced<W, M> {
     frame!(W, {
         let mut product = [W::ZERO; M];
-        W::mul_add(&mut product, a, b);
+        W::mul_add_here(&mut product, a, b);
         product
     })
 }
@@ -100,7 +94,7 @@ pub fn mul<W: Word, const M: usize>(a: &Sliced<W, M>, b: &Sliced<W, M>) -> Slice
 pub fn mul_assign<W: Word, const M: usize>(a: &mut Sliced<W, M>, b: &Sliced<W, M>) {
     frame!(W, {
         let mut product = [W::ZERO; M];
-        W::mul_add(&mut product, a, b);
+        W::mul_add_here(&mut product, a, b);
         copy(a, &product);
     });
 }

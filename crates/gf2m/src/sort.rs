@@ -3,8 +3,7 @@
 //! The paper uses the odd-even network. This is Batcher's other one, the bitonic: it has as many
 //! layers, and each pairs the positions that differ in one bit, which suits whole words.
 
-use crate::word::specialize_lane_bit;
-use crate::{LANE_BITS, Mask, Word, frame};
+use lanes::{LANE_BITS, Mask, Word, frame, specialize_lane_bit};
 
 /// 2^m records of `width` bits. Word `u·width + b` holds bit `b` of records 256u to 256u + 255.
 #[derive(Debug)]

@@ -1,9 +1,8 @@
 //! Lists of secret positions, and the bit strings that they stand for.
 
 use core::ops::Range;
-
-use crate::arch::barrier32;
-use crate::{Arena, Backend, Block, Kernel, Mask, Word, frame};
+use lanes::machine::barrier32;
+use lanes::{Arena, Backend, Block, Kernel, Mask, Word, frame};
 
 /// Sets the listed lanes, without a secret address. A position past the end sets nothing.
 pub fn set_lanes<W: Word>(words: &mut [W], positions: &[u32]) {

@@ -21,7 +21,7 @@ use tour::{Noise, Subject, Tour, Watcher};
 unsafe extern "C" {
     static mut heap_start: u8;
     static mut heap_end: u8;
-    /// The first instruction of gf2m's `clear_dead_stack`.
+    /// The first instruction of `clear_dead_stack`.
     static mut wiper: u16;
 }
 

@@ -19,7 +19,8 @@ type Results = BTreeMap<usize, Vec<(u64, u64)>>;
 const MOST_STOPS: usize = 2000;
 
 /// In a symbol, these mark our crates, and the adapters of `core` that take our closures.
-const OURS: [&str; 6] = ["gf2m", "goppa_mcbits", "qcmdpc", "codekem", "watchers", "_ZN4core"];
+const OURS: [&str; 8] =
+    ["lanes", "symmetric", "gf2m", "goppa_mcbits", "qcmdpc", "codekem", "watchers", "_ZN4core"];
 
 pub fn trace(
     probe: &Probe,

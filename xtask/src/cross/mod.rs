@@ -134,7 +134,7 @@ pub fn check(arguments: &[String]) -> Result {
         Job::Answers(target) => {
             let program = target.build("cross", None)?;
             target.processors.iter().try_for_each(|processor| processor.check(&program))?;
-            if TRACED.contains(&target.triple) { target.lint_gf2m() } else { Ok(()) }
+            if TRACED.contains(&target.triple) { target.lint_lanes() } else { Ok(()) }
         }
         Job::Multiplier(target) => {
             let program = target.build("operands", full.then_some("--features=tour/by-name"))?;
@@ -173,8 +173,8 @@ impl Target {
     }
 
     /// Clippy on the host does not see the code for this architecture.
-    fn lint_gf2m(&self) -> Result {
-        let mut cargo = self.cargo("rustc", "crates/gf2m")?;
+    fn lint_lanes(&self) -> Result {
+        let mut cargo = self.cargo("rustc", "crates/lanes")?;
         cargo.args(["--lib", "--features", "neon", "--", "-Dwarnings"]);
         process::run(toolchain::with_clippy(&mut cargo))
     }

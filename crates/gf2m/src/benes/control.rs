@@ -5,9 +5,10 @@
 //! remaining subnetwork at once. Subnetworks are told apart by the position bits below the depth,
 //! and x̄ is position x with the depth's own bit flipped.
 
+use lanes::{AnyWord, Arena, LANE_BITS, Sliced, Word, frame};
+
 use super::control_bytes;
 use crate::sort::{Comparison, Records, positions_with, sort};
-use crate::{AnyWord, Arena, LANE_BITS, Sliced, Word, frame};
 
 /// The arena room that [`control_bits`] needs.
 pub const fn control_bits_room<const M: usize>() -> usize {

@@ -11,8 +11,7 @@ mod control;
 
 pub use control::{control_bits, control_bits_room};
 
-use crate::unrolled;
-use crate::{AnyWord, LANE_BITS, Word, frame};
+use lanes::{AnyWord, LANE_BITS, Word, frame, unrolled};
 
 /// The length of the control bits for 2^m positions, where m is at least 11.
 pub const fn control_bytes(m: usize) -> usize {

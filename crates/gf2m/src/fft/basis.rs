@@ -1,8 +1,8 @@
 //! The FFT's constants, computed by the compiler.
 
-use crate::arch::Block;
+use lanes::{Block, LANE_BITS, LANES, Sliced, Word};
+
 use crate::field::Field;
-use crate::{LANE_BITS, LANES, Sliced, Word};
 
 /// Only these levels can have a multiplication, since higher ones find no coefficients.
 const LEVELS: usize = super::MAX_COEFFICIENTS.ilog2() as usize;

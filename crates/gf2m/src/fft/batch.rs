@@ -6,10 +6,11 @@
 //! one addition each: the paper's saving for 2- and 3-coefficient polynomials. Twiddles are linear
 //! too, and advance in the same way. Each block is finished while it is in the cache.
 
+use lanes::layout::{AnyMultiplier, AnyPacked, Packed};
+use lanes::{Arena, LANE_BITS, Sliced, Word, frame};
+
 use super::basis::{Basis, position_bit};
 use super::radix;
-use crate::packed::{AnyMultiplier, AnyPacked, Packed};
-use crate::{Arena, LANE_BITS, Sliced, Word, frame};
 
 /// The groups of lanes that share one pass over the field.
 const GROUPS_PER_PASS: usize = 4;

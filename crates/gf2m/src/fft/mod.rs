@@ -20,9 +20,9 @@ pub use batch::{find_roots, find_roots_room};
 pub use single::{evaluate, power_sums, power_sums_of_bits, scale_table, scale_table_bytes};
 
 /// The most coefficients that a polynomial may have, and the most power sums.
-pub const MAX_COEFFICIENTS: usize = crate::LANES;
+pub const MAX_COEFFICIENTS: usize = lanes::LANES;
 
 /// The words that hold one lane for each element of GF(2^M).
 pub const fn field_words<const M: usize>() -> usize {
-    1 << (M - crate::LANE_BITS)
+    1 << (M - lanes::LANE_BITS)
 }

@@ -3,8 +3,10 @@
 //! At depth `j` of the recursion, the coefficients whose indices agree modulo 2^j form one
 //! polynomial, so each step treats all the polynomials of a depth at once.
 
+use lanes::{Sliced, Word};
+
 use super::basis::Basis;
-use crate::{Sliced, Word, sliced};
+use crate::sliced;
 
 /// The coefficients of a polynomial, in some layout.
 pub(super) trait Coefficients {

@@ -4,11 +4,12 @@
 //! the partners into two words, and the freed lane bit then counts coefficients. So at the top one
 //! word remains, with coefficient `k` in lane `k`, and no lane is ever multiplied in vain.
 
+use lanes::{AnyWord, LANE_BITS, Sliced, WORD_BYTES, Word, frame, specialize_lane_bit};
+
 use super::basis::Basis;
 use super::radix::{self, InLanes};
 use super::{MAX_COEFFICIENTS, field_words};
-use crate::word::specialize_lane_bit;
-use crate::{AnyWord, LANE_BITS, Sliced, WORD_BYTES, Word, frame, sliced};
+use crate::sliced;
 
 /// Evaluates the polynomial in the first `len` lanes of `polynomial` on the whole field.
 pub fn evaluate<W: Word, const M: usize>(
@@ -169,7 +170,7 @@ fn word_level<W: Word, const M: usize, const TRANSPOSED: bool>(
 ) {
     let half = 1 << level;
     let products = len.saturating_sub(half).min(half);
-    for (index, block) in crate::pieces_mut(values, 2 * half).enumerate() {
+    for (index, block) in lanes::pieces_mut(values, 2 * half).enumerate() {
         let (low, high) = block.split_at_mut(half);
         if products > 0 {
             let twiddle = &Basis::<M>::GET.word_twiddle(level, 2 * half * index);

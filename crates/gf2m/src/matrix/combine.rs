@@ -2,8 +2,9 @@
 //!
 //! Addresses and loop counts here depend on the selection, and on nothing else.
 
+use lanes::{AnyWord, Arena, Word, frame};
+
 use super::Square;
-use crate::{AnyWord, Arena, Word, frame};
 
 /// The words of a row that are summed at once, in registers.
 const STRIP: usize = 4;

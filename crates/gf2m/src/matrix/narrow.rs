@@ -3,9 +3,9 @@
 //! Rows that are 32 apart start at the same bit of an aligned `u32`. A *strip* of the vector moves to
 //! meet each such class, whose rows then stream past it four at a time.
 
-use crate::arch::narrow::{Narrow, parity};
-use crate::arch::{barrier32, keep_loop_rolled};
-use crate::{Arena, LANES};
+use lanes::bits::parity;
+use lanes::machine::barrier32;
+use lanes::{Arena, LANES, Narrow, keep_loop_rolled};
 
 const STREAMS: usize = 4;
 const STRIP_WORDS: usize = 8;

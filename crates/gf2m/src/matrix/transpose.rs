@@ -1,6 +1,6 @@
 //! Transposition of 256 × 256 bits.
 
-use crate::{LANES, Word, frame};
+use lanes::{LANES, Word, frame};
 
 /// 256 rows of 256 bits.
 pub type Square<W> = [W; LANES];

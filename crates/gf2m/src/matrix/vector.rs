@@ -3,9 +3,10 @@
 //! Eight parts of the matrix stream past at once and share each word of the vector. The reads of
 //! the matrix are aligned where possible, and it is the vector that moves to meet each row.
 
+use lanes::machine::IS_NARROW;
+use lanes::{AnyWord, Arena, LANES, WORD_BYTES, Word, bits, frame, unrolled};
+
 use super::narrow;
-use crate::unrolled;
-use crate::{AnyWord, Arena, Backend, LANES, WORD_BYTES, Word, bits, frame};
 
 const STREAMS: usize = 8;
 
@@ -24,7 +25,7 @@ const fn copies(stride: usize) -> usize {
 
 /// The arena room that [`multiply_vector`] needs.
 pub const fn multiply_vector_room(columns: usize, stride: usize) -> usize {
-    if Backend::PORTABLE.is_narrow() {
+    if IS_NARROW {
         return narrow::room(columns);
     }
     Arena::room_for::<AnyWord>(copies(stride) * (span(columns) + 2))

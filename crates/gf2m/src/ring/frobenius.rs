@@ -1,9 +1,9 @@
 //! Raising to a power of two, for odd r. It only moves coefficients, by a public rule.
 
+use lanes::{Arena, Block, Carryless, CarrylessKernel, LANES, WORD_BYTES, Word, bits, frame};
+
 use super::{Ring, add_folded, narrow, repeat};
-use crate::carryless::{Carryless, CarrylessKernel};
 use crate::matrix::{Square, transpose};
-use crate::{Arena, Block, LANES, WORD_BYTES, Word, bits, frame};
 
 /// The output bits that one row of a tile yields. A byte is left over for aligning them.
 const RUN: usize = LANES - 8;

@@ -1,7 +1,8 @@
 //! Inverses in the ring.
 
+use lanes::{Arena, Block, LANES, Mask, Word, bits, largest};
+
 use super::Ring;
-use crate::{Arena, Block, LANES, Mask, Word, bits, largest};
 
 impl Ring {
     /// The room for [`Ring::invert`] and [`Ring::is_inverse`].

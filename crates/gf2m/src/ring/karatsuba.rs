@@ -4,9 +4,7 @@
 //! digits, and no bit ever crosses between the halves.
 
 use core::ops::{BitXor, BitXorAssign};
-
-use crate::Word;
-use crate::carryless::Carryless;
+use lanes::{Carryless, Word};
 
 /// The most digits that [`pairwise`] takes.
 const KERNEL_DIGITS: usize = 5;

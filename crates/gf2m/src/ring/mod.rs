@@ -12,7 +12,7 @@ mod product;
 pub mod rotation;
 mod symmetric;
 
-use crate::{Arena, Backend, Block, Kernel, LANES, Mask, Word, bits, frame, pieces, pieces_mut};
+use lanes::{Arena, Backend, Block, Kernel, LANES, Mask, Word, bits, frame, pieces, pieces_mut};
 
 /// The ring for one r, and the backend that computes in it.
 #[derive(Clone, Copy, Debug)]

@@ -1,12 +1,10 @@
 //! The ring on the `u32` backend. A product is Karatsuba on 32-bit digits, in four elements of memory.
 
+use lanes::machine::{barrier32, keep_loop_rolled, pin32};
+use lanes::{Arena, Block, Narrow, Word, bits, frame, stack, unrolled};
+
 use super::karatsuba::{add_halves, interpolate};
 use super::{Ring, add_folded};
-use crate::arch::barrier32;
-use crate::arch::narrow::Narrow;
-use crate::arch::narrow::product::{carryless_by_integers, carryless_by_shifts};
-use crate::product::Plane;
-use crate::{Arena, Block, Word, bits, frame, stack, unrolled};
 
 const KERNEL_DIGITS: usize = 5;
 
@@ -15,6 +13,34 @@ const MOST_SQUARINGS: usize = 6;
 
 /// The product of two digits.
 type Multiplier = fn(u32, u32) -> u64;
+
+/// The carry-less product, from integer products. It takes constant time where those do.
+///
+/// Keeping every fourth bit leaves room for the carries of up to 15 terms. A product has eight terms
+/// only in its middle, so two whose middles differ are added as integers, which is free on Arm.
+#[inline(never)]
+fn carryless_by_integers(a: u32, b: u32) -> u64 {
+    const SPACED: u32 = u32::MAX / 15;
+    let term =
+        |i: usize, j: usize| u64::from(a & SPACED << i).wrapping_mul((b & SPACED << j).into());
+    let keep = |terms: u64, phase: usize| terms & (u64::MAX / 15) << phase;
+    keep(term(0, 0).wrapping_add(term(1, 3)) ^ term(2, 2) ^ term(3, 1), 0)
+        | keep(term(0, 1).wrapping_add(term(2, 3)) ^ term(1, 0).wrapping_add(term(3, 2)), 1)
+        | keep(term(0, 2).wrapping_add(term(3, 3)) ^ term(1, 1) ^ term(2, 0), 2)
+        | keep(term(0, 3) ^ term(1, 2) ^ term(2, 1) ^ term(3, 0), 3)
+}
+
+/// The carry-less product, from masks and shifts.
+#[inline(never)]
+fn carryless_by_shifts(a: u32, b: u32) -> u64 {
+    let term = |i: usize| barrier32(((a << (31 - i)) as i32 >> 31) as u32) & b;
+    let (mut low, mut high) = (term(0), 0);
+    for i in 1..32 {
+        let term = term(i);
+        (low, high) = (barrier32(low ^ term << i), barrier32(high ^ term >> (32 - i)));
+    }
+    u64::from(low) | u64::from(high) << 32
+}
 
 const fn spare_digits(digits: usize) -> usize {
     let half = digits.div_ceil(2);
@@ -165,7 +191,7 @@ pub(super) fn frobenius(
         let mut gathered = 0;
         for bit in 0..8 {
             let entry = u32::from_le(input[source / 32]).rotate_right(source as u32) & 1;
-            gathered = (gathered | entry << bit).pin();
+            gathered = pin32(gathered | entry << bit);
             source += backward;
             source = source.checked_sub(ring.r).unwrap_or(source);
         }
@@ -186,7 +212,7 @@ fn spread(half: u16) -> u32 {
 pub(super) fn remainder(value: u64, r: usize) -> u64 {
     let multiples = core::iter::successors(Some((r as u64) << 17), |multiple| Some(multiple / 2));
     multiples.take(18).fold(value, |rest, multiple| {
-        crate::arch::keep_loop_rolled();
+        keep_loop_rolled();
         rest.checked_sub(multiple).unwrap_or(rest)
     })
 }

@@ -1,9 +1,9 @@
 //! Products in the ring.
 
+use lanes::machine::IS_NARROW;
+use lanes::{Arena, Block, Carryless, CarrylessKernel, Word, frame, largest};
+
 use super::{Ring, add_folded, karatsuba, narrow};
-use crate::arch::narrow::NARROW_PROCESSOR;
-use crate::carryless::{Carryless, CarrylessKernel};
-use crate::{Arena, Block, Word, frame, largest};
 
 /// The coefficients in a digit, which is half of a word.
 const DIGIT_BITS: usize = 128;
@@ -61,7 +61,7 @@ impl Ring {
 
     /// The blocks of a prepared pair. It is the same on all the backends of one processor.
     pub const fn prepared_pair_words(&self) -> usize {
-        let sums = if NARROW_PROCESSOR { 0 } else { karatsuba::prepared_words(self.digits()) };
+        let sums = if IS_NARROW { 0 } else { karatsuba::prepared_words(self.digits()) };
         2 * self.words() + sums
     }
 
@@ -70,7 +70,7 @@ impl Ring {
         assert_eq!((pair.len(), prepared.len()), (2 * self.words(), self.prepared_pair_words()));
         let (zipped, sums) = prepared.split_at_mut(pair.len());
         zip_pair(zipped, pair);
-        if !NARROW_PROCESSOR {
+        if !IS_NARROW {
             karatsuba::prepare(&zipped[..self.digits()], sums);
         }
     }
@@ -97,7 +97,7 @@ impl Ring {
         if self.backend.is_narrow() {
             let b = arena.take::<Block>(self.words());
             let zipped: &[[[u64; 2]; 2]] = bytemuck::cast_slice(prepared);
-            for (side, a) in crate::pieces(pair, self.words()).enumerate() {
+            for (side, a) in lanes::pieces(pair, self.words()).enumerate() {
                 for (digit, both) in bytemuck::cast_slice_mut(b).iter_mut().zip(zipped) {
                     *digit = both[side];
                 }

@@ -1,7 +1,8 @@
 //! Conjugation, which turns x into 1/x, and the *symmetric* elements that it leaves alone. For odd r.
 
+use lanes::{Arena, Block, Kernel, LANES, Word, bits, frame, unrolled};
+
 use super::Ring;
-use crate::{Arena, Block, Kernel, LANES, Word, bits, frame, unrolled};
 
 impl Ring {
     /// `sum += a(1/x)`. It needs less room than a product.

@@ -1,7 +1,8 @@
 //! Field arithmetic in its three layouts: single, bitsliced and packed.
 
-use gf2m::packed::{AnyMultiplier, AnyPacked, Packed};
-use gf2m::{LANES, Mask, Sliced, Word, sliced};
+use gf2m::sliced;
+use lanes::layout::{AnyMultiplier, AnyPacked, Packed};
+use lanes::{LANES, Mask, Sliced, Word};
 use proptest::prelude::Just;
 
 use crate::convert::{bytes, lanes, lanes_where, records, slice, slice_all, unslice};

@@ -1,7 +1,7 @@
 //! Each form of Berlekamp–Massey against the textbook algorithm.
 
 use gf2m::berlekamp_massey::{self as fast, MAX_LENGTH};
-use gf2m::{LANES, Sliced, Word};
+use lanes::{LANES, Sliced, Word};
 
 use crate::convert::{bytes, holds, lanes, record, slice, slice_all, unslice, with_room};
 use crate::reference::field::{Element, Field};

@@ -1,24 +1,14 @@
 //! Between words and plain values, by nothing but the documented layout in memory.
 
 use bytemuck::Pod;
-use gf2m::{Arena, LANES, Sliced, Word};
+use lanes::{LANES, Sliced, Word};
 
+pub use crate::harness::{bits_of, bytes, holds, lanes, lanes_where, with_room};
 use crate::reference::bits::bit;
 use crate::reference::field::Element;
 use crate::seeded::Noise;
 
 impl Noise {
-    /// Words, or arrays of them.
-    pub fn values<T: Pod>(&mut self, count: usize) -> Vec<T> {
-        let mut values = vec![T::zeroed(); count];
-        self.fill(bytemuck::cast_slice_mut(&mut values));
-        values
-    }
-
-    pub fn value<T: Pod>(&mut self) -> T {
-        self.values(1)[0]
-    }
-
     pub fn element(&mut self, m: usize) -> Element {
         self.below(1 << m) as Element
     }
@@ -42,22 +32,6 @@ impl Noise {
         };
         (0..count).map(&mut draw).collect()
     }
-}
-
-pub fn bytes<T: Pod>(values: &[T]) -> &[u8] {
-    bytemuck::cast_slice(values)
-}
-
-pub fn bits_of(string: &[u8]) -> Vec<bool> {
-    (0..8 * string.len()).map(|i| bit(string, i)).collect()
-}
-
-pub fn lanes<W: Word>(word: W) -> Vec<bool> {
-    bits_of(bytes(&[word]))
-}
-
-pub fn lanes_where(condition: impl Fn(usize) -> bool) -> Vec<bool> {
-    (0..LANES).map(condition).collect()
 }
 
 /// Records of `width` bits as planes, 256 records at a time, with zeros after the last.
@@ -100,16 +74,4 @@ pub fn slice<W: Word, const M: usize>(elements: &[Element]) -> Sliced<W, M> {
 
 pub fn unslice<W: Word, const M: usize>(sliced: &Sliced<W, M>) -> Vec<Element> {
     records(bytes(sliced), M)
-}
-
-/// Lends an arena that has exactly `room`, and is full of ones.
-pub fn with_room<R>(room: usize, body: impl FnOnce(Arena<'_>) -> R) -> R {
-    let mut memory = vec![0xff; room + Arena::SLACK];
-    let start = Arena::misalignment(&memory);
-    Arena::with(&mut memory[start..][..room], body)
-}
-
-pub fn holds(mask: gf2m::Mask) -> bool {
-    assert!(matches!(mask.bits(), 0 | u64::MAX), "a mask is all ones or all zeros");
-    mask.declassify("tests have no secrets")
 }

@@ -1,6 +1,7 @@
 //! The additive FFT and its transpose, against one power of one point at a time.
 
-use gf2m::{LANES, Sliced, Word, fft};
+use gf2m::fft;
+use lanes::{LANES, Sliced, Word};
 
 use crate::convert::{bytes, record, slice, slice_all, unslice, with_room};
 use crate::reference::bits::bit;

@@ -1,7 +1,7 @@
 //! Matrices over GF(2), entry by entry or row by row.
 
 use gf2m::matrix::{self, Clear, Square, TILE, Tile};
-use gf2m::{LANES, WORD_BYTES, Word};
+use lanes::{LANES, WORD_BYTES, Word};
 use proptest::prelude::{Just, Strategy, prop_oneof};
 use proptest::sample::select;
 

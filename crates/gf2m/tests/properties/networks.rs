@@ -1,7 +1,8 @@
 //! Sorting networks and Beneš networks.
 
+use gf2m::benes;
 use gf2m::sort::{Records, sort};
-use gf2m::{LANES, Word, benes};
+use lanes::{LANES, Word};
 use proptest::prelude::any;
 
 use crate::convert::{bits_of, bytes, from_bytes, holds, planes_of, records, slice_all, with_room};
@@ -10,6 +11,7 @@ use crate::reference::bits::pack;
 use crate::seeded::{Noise, for_all};
 
 test_every_backend! {
+    positions_have_their_bits;
     sorting;
     sorting_meets_every_tie;
     permuting;
@@ -124,5 +126,12 @@ fn the_reference_picks_the_control_bits_of_classic_mceliece() {
     for (pi, layers) in cases {
         let expected: Vec<bool> = layers.replace(' ', "").chars().map(|c| c == '1').collect();
         assert_eq!(reference::control_bits(pi), expected);
+    }
+}
+
+fn positions_have_their_bits<W: Word>() {
+    for (b, word) in (0..20).flat_map(|b| [0, 1, 0x555, 0xaaa].map(|word| (b, word))) {
+        let expected = crate::convert::lanes_where(|i| (word * lanes::LANES + i) >> b & 1 == 1);
+        assert_eq!(crate::convert::lanes(gf2m::sort::positions_with::<W>(b, word)), expected);
     }
 }

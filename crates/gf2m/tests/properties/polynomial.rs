@@ -1,6 +1,6 @@
 //! Binary polynomials by the schoolbook: the reference for the ring.
 
-use gf2m::{Block, LANES};
+use lanes::{Block, LANES};
 
 use crate::convert::{bytes, from_bytes};
 use crate::seeded::Noise;

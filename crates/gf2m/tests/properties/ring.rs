@@ -2,7 +2,7 @@
 
 use gf2m::ring::rotation::Rotator;
 use gf2m::ring::{self, Ring};
-use gf2m::{Block, Word};
+use lanes::{Block, Word};
 
 use crate::convert::{holds, with_room};
 use crate::polynomial::Polynomial;
@@ -179,7 +179,8 @@ fn batches_are_inverted() {
 
 fn rotations<W: Word>() {
     for r in AWKWARD {
-        let backend = if W::IS_NARROW { gf2m::Backend::NARROW[0] } else { gf2m::Backend::PORTABLE };
+        let backend =
+            if W::IS_NARROW { lanes::Backend::NARROW[0] } else { lanes::Backend::PORTABLE };
         let (ring, noise) = (Ring::new(r).on(backend), &mut Noise(r as u64));
         let a = Polynomial::random(r, noise);
         let exponents: Vec<usize> = a.exponents().collect();
@@ -213,7 +214,8 @@ fn ordered_rotations<W: Word>() {
     for (r, count) in
         [(97, 9), (4801, 45), (12_323, 71), (24_659, 103), (40_973, 137), (65_536, 255)]
     {
-        let backend = if W::IS_NARROW { gf2m::Backend::NARROW[0] } else { gf2m::Backend::PORTABLE };
+        let backend =
+            if W::IS_NARROW { lanes::Backend::NARROW[0] } else { lanes::Backend::PORTABLE };
         let (ring, noise) = (Ring::new(r).on(backend), &mut Noise(r as u64));
         let (a, stretch) = (Polynomial::random(r, noise).blocks(r), 8 * r.div_ceil(32));
         let rows = stretch.div_ceil(448);

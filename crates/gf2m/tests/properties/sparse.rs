@@ -1,6 +1,7 @@
 //! Lists of positions.
 
-use gf2m::{Block, LANES, Word, sparse};
+use gf2m::sparse;
+use lanes::{Block, LANES, Word};
 
 use crate::convert::{bytes, holds};
 use crate::seeded::for_all;

@@ -13,8 +13,9 @@ mod order;
 
 use core::mem::replace;
 
+use lanes::{Arena, Block, Mask, Word, bits, frame, pieces_mut};
+
 use super::{Ring, repeat};
-use crate::{Arena, Block, Mask, Word, bits, frame, pieces_mut};
 
 /// The words in a row. The fine shifter has eight starts, and the last is for [`Shape::excess`].
 const ROW: usize = 7;
@@ -213,22 +214,22 @@ fn pick_row<W: Word>(window: &[Row<W>], start: u32, picked: &mut [Row<W>]) {
     }
 }
 
-/// What a [`Shifter`] moves: words, or the digits of the `u32` backend.
-trait Blend: Copy {
-    fn pick(self, chosen: Self, otherwise: Self) -> Self;
+/// A mask that chooses between two of what a [`Shifter`] moves: words, or the narrow word's digits.
+trait Blend<T>: Copy {
+    fn pick(self, chosen: T, otherwise: T) -> T;
 }
 
-impl<W: Word> Blend for W {
+impl<W: Word> Blend<W> for W {
     #[inline(always)]
-    fn pick(self, chosen: Self, otherwise: Self) -> Self {
+    fn pick(self, chosen: W, otherwise: W) -> W {
         self.blend(chosen, otherwise)
     }
 }
 
 /// Three stages of a barrel shifter over a stream x, which yields x from a start between 0 and 7.
-struct Shifter<W> {
+struct Shifter<W, B = W> {
     /// Where the start has its bits 0, 1 and 2.
-    masks: [W; 3],
+    masks: [B; 3],
     /// The last two outputs of the stage that skips four.
     after_four: [W; 2],
     /// The last output of the stage that skips two.
@@ -243,10 +244,10 @@ impl<W: Word> Shifter<W> {
     }
 }
 
-impl<W: Blend> Shifter<W> {
+impl<W: Copy, B: Blend<W>> Shifter<W, B> {
     /// Consumes inputs 0 to 6.
     #[inline(always)]
-    fn new(masks: [W; 3], x: impl Fn(usize) -> W) -> Self {
+    fn new(masks: [B; 3], x: impl Fn(usize) -> W) -> Self {
         let y = [masks[2].pick(x(4), x(0)), masks[2].pick(x(5), x(1)), masks[2].pick(x(6), x(2))];
         Self { masks, after_four: [y[1], y[2]], after_two: masks[1].pick(y[2], y[0]) }
     }
@@ -275,7 +276,7 @@ impl Ring {
         }
         let shape = Shape::of(self);
         Arena::room_for::<Row<Block>>(shape.source_rows())
-            + crate::largest(&[
+            + lanes::largest(&[
                 Arena::room_for::<Block>(repeated_words(self)),
                 Arena::room_for::<Row<Block>>(shape.coarse_rows() + shape.fine_rows),
             ])

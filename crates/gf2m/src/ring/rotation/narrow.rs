@@ -6,11 +6,11 @@
 
 use core::cell::Cell;
 
+use lanes::machine::barrier32;
+use lanes::{Block, Mask, Narrow, frame, largest};
+
 use super::{Blend, Shifter};
-use crate::arch::barrier32;
-use crate::arch::narrow::Narrow;
 use crate::ring::{Ring, repeat};
-use crate::{Block, Mask, frame, largest};
 
 type Digits = [Cell<u32>];
 
@@ -60,8 +60,12 @@ pub(super) fn rotate(ring: &Ring, memory: &mut [u32], amount: u32, rotated: &mut
     let mut low = u32::from_le(shifter.next(work[3].get(), work[7].get()));
     let (near, far) = (&work[4..][..rotated.len()], &work[8..][..rotated.len()]);
     // Four at a time, the shifter's state stays in the same registers.
-    for ((to, near), far) in
-        fours_mut(rotated).zip(near.as_chunks::<4>().0).zip(far.as_chunks::<4>().0)
+    for ((to, near), far) in rotated
+        .as_chunks_mut::<4>()
+        .0
+        .iter_mut()
+        .zip(near.as_chunks::<4>().0)
+        .zip(far.as_chunks::<4>().0)
     {
         for k in 0..4 {
             let high = u32::from_le(shifter.next(near[k].get(), far[k].get()));
@@ -72,14 +76,13 @@ pub(super) fn rotate(ring: &Ring, memory: &mut [u32], amount: u32, rotated: &mut
     }
 }
 
-#[inline(always)]
-fn fours_mut(digits: &mut [u32]) -> impl Iterator<Item = &mut [u32; 4]> {
-    digits.as_chunks_mut().0.iter_mut()
-}
+/// A mask in one register.
+#[derive(Clone, Copy)]
+struct DigitMask(u32);
 
 #[inline(always)]
-fn digit(mask: Mask) -> u32 {
-    mask.bits() as u32
+fn digit(mask: Mask) -> DigitMask {
+    DigitMask(mask.bits() as u32)
 }
 
 /// Three stages, which move by up to seven rows of `ROW` digits. `to` may be the start of `from`.
@@ -96,9 +99,9 @@ fn shift<const ROW: usize>(masks: [Mask; 3], from: &Digits, to: &Digits) {
     }
 }
 
-impl Blend for u32 {
+impl Blend<u32> for DigitMask {
     #[inline(always)]
-    fn pick(self, chosen: Self, otherwise: Self) -> Self {
-        otherwise ^ (self & (chosen ^ otherwise))
+    fn pick(self, chosen: u32, otherwise: u32) -> u32 {
+        otherwise ^ (self.0 & (chosen ^ otherwise))
     }
 }

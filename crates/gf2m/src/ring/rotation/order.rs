@@ -5,9 +5,10 @@
 //! c·(g − 1) amounts lie in runs shorter than g, whatever they are; and all the places before those are
 //! known to hold runs of g or more. Of BIKE's 71 rotations, 48 then skip the coarse shifter.
 
+use lanes::{Arena, Block, Kernel, Word, frame};
+
 use super::Plan;
 use crate::ring::Ring;
-use crate::{Arena, Block, Kernel, Word, frame};
 
 /// Whether amount `index` of `count` is sure to be in the row of the one before it.
 #[inline(always)]

@@ -1,0 +1,91 @@
+//! AVX2's operations on bytes and on 16-bit integers.
+
+use core::arch::x86_64::*;
+
+use super::Avx2;
+use crate::Word;
+use crate::arch::shuffle::Shuffle;
+
+impl Shuffle for Avx2 {
+    #[inline(always)]
+    fn lookup(self, indices: Self) -> Self {
+        Self(avx2!(_mm256_shuffle_epi8(self.0, indices.0)))
+    }
+
+    #[inline(always)]
+    fn from_half(half: [u8; 16]) -> Self {
+        Self(avx2!(_mm256_broadcastsi128_si256(bytemuck::cast(half))))
+    }
+
+    #[inline(always)]
+    fn splat_byte(byte: u32) -> Self {
+        Self(avx2!(_mm256_set1_epi8(byte as i8)))
+    }
+
+    #[inline(always)]
+    fn splat_u32(value: u32) -> Self {
+        Self(avx2!(_mm256_set1_epi32(value as i32)))
+    }
+
+    #[inline(always)]
+    fn equal_bytes(self, other: Self) -> Self {
+        Self(avx2!(_mm256_cmpeq_epi8(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn top_bits(self) -> u32 {
+        avx2!(_mm256_movemask_epi8(self.0)) as u32
+    }
+
+    #[inline(always)]
+    fn next_bytes(self, next: Self) -> Self {
+        let following = avx2!(_mm256_permute2x128_si256(self.0, next.0, 0x21));
+        Self(avx2!(_mm256_alignr_epi8(following, self.0, 1)))
+    }
+
+    #[inline(always)]
+    fn join_first_bytes(low: Self, high: Self) -> u32 {
+        avx2!(_mm256_cvtsi256_si32(_mm256_unpacklo_epi8(low.0, high.0))) as u32 & 0xffff
+    }
+
+    #[inline(always)]
+    fn permute_u32(self, sources: [u32; 8]) -> Self {
+        Self(avx2!(_mm256_permutevar8x32_epi32(self.0, bytemuck::cast::<_, Self>(sources).0)))
+    }
+
+    #[inline(always)]
+    fn shift_quarters_up(self, count: usize) -> Self {
+        Self(avx2!(_mm256_sll_epi16(self.0, _mm_cvtsi32_si128(count as i32))))
+    }
+
+    #[inline(always)]
+    fn shift_quarters_down(self, count: usize) -> Self {
+        Self(avx2!(_mm256_srl_epi16(self.0, _mm_cvtsi32_si128(count as i32))))
+    }
+
+    #[inline(always)]
+    fn split_quarters(self) -> (Self, Self) {
+        let split = Self::from_half([0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15]);
+        let bytes = self.lookup(split).0;
+        let low = Self(avx2!(_mm256_permute4x64_epi64(bytes, 0b10_00_10_00))).opaque();
+        (low, Self(avx2!(_mm256_permute4x64_epi64(bytes, 0b11_01_11_01))).opaque())
+    }
+
+    #[inline(always)]
+    fn shifts_of<const M: usize>(element: u32) -> (Self, Self) {
+        let powers: Self = bytemuck::cast(
+            const {
+                let (mut powers, mut k) = ([0u16; 16], 0);
+                while k < M {
+                    powers[k] = 1 << k;
+                    k += 1;
+                }
+                powers
+            },
+        );
+        let plain = Self(avx2!(_mm256_set1_epi16(element as i16)));
+        let at_top = plain.shift_quarters_up(16 - M);
+        let low = Self(avx2!(_mm256_mullo_epi16(plain.0, powers.0)));
+        (low, Self(avx2!(_mm256_mulhi_epu16(at_top.0, powers.0))))
+    }
+}

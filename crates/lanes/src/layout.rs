@@ -1,0 +1,115 @@
+//! The size of a word, and the two things that each word lays out in its own way: field elements that are
+//! all multiplied by one, and blocks of a matrix.
+
+use bytemuck::Pod;
+
+use crate::Mask;
+
+/// The number of one-bit lanes in a [`Word`](crate::Word).
+pub const LANES: usize = 256;
+/// The number of bits in the index of a lane.
+pub const LANE_BITS: usize = 8;
+/// The number of bytes in a word.
+pub const WORD_BYTES: usize = 32;
+
+/// Stands for any word when sizing memory.
+pub type AnyWord = [u8; WORD_BYTES];
+
+/// 256 elements of GF(2^M), bitsliced: word `i` is the *plane* of their coefficients of z^i.
+pub type Sliced<W, const M: usize> = [W; M];
+
+/// A *group* of consecutive lanes of a [`Sliced`] value, for `M` up to 16.
+///
+/// With vectors it is 32 elements split into bytes. On AVX2 those multiply twice as fast as bitsliced ones.
+/// Elements and multipliers may be secret; lane and group indices are public.
+pub trait Packed<W, const M: usize>: Pod {
+    /// An element, expanded for multiplying by it. The expansion is linear over GF(2).
+    type Multiplier: Pod;
+
+    /// The elements in a group: 32 or 64.
+    const LANES: usize;
+    /// The groups in a word.
+    const GROUPS: usize = LANES / Self::LANES;
+
+    /// Reads one group of lanes.
+    fn pack(sliced: &Sliced<W, M>, group: usize) -> Self;
+
+    /// Writes one group of lanes.
+    fn unpack(self, sliced: &mut Sliced<W, M>, group: usize);
+
+    /// Expands an element.
+    fn multiplier(element: u32) -> Self::Multiplier;
+
+    /// `sum += term`.
+    fn add_multiplier(sum: &mut Self::Multiplier, term: &Self::Multiplier);
+
+    /// `chosen` if `mask` holds, else `otherwise`.
+    fn select_multiplier(
+        mask: Mask,
+        chosen: &Self::Multiplier,
+        otherwise: &Self::Multiplier,
+    ) -> Self::Multiplier;
+
+    /// `self + other`.
+    #[must_use]
+    fn plus(self, other: Self) -> Self;
+
+    /// `self + factor · multiplier`.
+    #[must_use]
+    fn plus_product(self, factor: Self, multiplier: &Self::Multiplier) -> Self;
+
+    /// `chosen` if `mask` holds, else `otherwise`.
+    fn select(mask: Mask, chosen: Self, otherwise: Self) -> Self;
+
+    /// The element in lane 0.
+    fn first(self) -> u32;
+
+    /// Drops lane 0, and appends lane 0 of `next`.
+    #[must_use]
+    fn shifted_down(self, next: Self) -> Self;
+
+    /// Replaces the element in one lane.
+    #[must_use]
+    fn with_lane(self, lane: usize, element: u32) -> Self;
+
+    /// Marks, in one group of a word's lanes, the elements that are zero.
+    fn write_zeros(self, word: &mut W, group: usize);
+}
+
+/// Room for 256 packed elements, on any backend.
+pub type AnyPacked = [u16; LANES];
+
+/// Room for a multiplier, on any backend.
+pub type AnyMultiplier = [AnyWord; 8];
+
+/// The rows, and the columns, of a [`Tile`].
+pub const TILE: usize = 32;
+
+/// A square block of a matrix whose entries may be secret. Bit `j` of a row is in column `j`.
+///
+/// With vectors a product is the method of the four Russians, with its tables in registers.
+pub trait Tile: Pod {
+    /// A tile, expanded to be the right factor of many products.
+    type Factor: Pod;
+
+    /// The tile with these rows.
+    fn from_rows(rows: &[u32; TILE]) -> Self;
+
+    /// Its rows.
+    fn rows(&self) -> [u32; TILE];
+
+    /// Its columns, with row `i` in bit `i`.
+    fn columns(&self) -> [u32; TILE];
+
+    /// Expands it.
+    fn expand(&self, factor: &mut Self::Factor);
+
+    /// `self += left · right`.
+    fn add_product(&mut self, left: &Self, right: &Self::Factor);
+}
+
+/// Room for a tile, on any backend.
+pub type AnyTile = [AnyWord; 4];
+
+/// Room for a factor, on any backend.
+pub type AnyFactor = [AnyWord; 16];

@@ -1,0 +1,411 @@
+//! The 256-bit word over which every algorithm is written.
+
+use core::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
+
+use bytemuck::Pod;
+
+use crate::Mask;
+use crate::circuit::{Plane, dot_added, product_added};
+use crate::layout::{AnyWord, LANE_BITS, LANES, Packed, Sliced, Tile, WORD_BYTES};
+use crate::machine::{self, CONSTANT_TIME_MULTIPLIER, barrier32};
+
+/// Keeps [`Word`] to this crate's types.
+pub trait Sealed {}
+
+/// 256 one-bit lanes: an AVX2 register, two NEON registers, or four `u64` limbs.
+///
+/// In memory, lane `i` is bit `i % 8` of byte `i / 8` on every backend and in either byte order, so
+/// a slice of words is also a packed bit string. Shift counts and lane bits must be public.
+///
+/// Code that is generic over a word must be `#[inline(always)]` up to the nearest [`Word::frame`],
+/// or it is compiled without the backend's instructions.
+pub trait Word:
+    Pod
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Not<Output = Self>
+    + BitAndAssign
+    + BitOrAssign
+    + BitXorAssign
+    + Sealed
+{
+    /// This backend's fastest layout for multiplying many field elements by one.
+    type Packed<const M: usize>: Packed<Self, M>;
+
+    /// This backend's fastest layout for multiplying matrices.
+    type Tile: Tile;
+
+    /// Whether an operation on the word is an instruction or two.
+    const IS_VECTOR: bool;
+    /// Whether this is the word of the `u32` backend, which saves memory and code first.
+    const IS_NARROW: bool = false;
+    /// All lanes clear.
+    const ZERO: Self;
+
+    /// Runs an `#[inline(always)]` closure in a stack frame of its own, with this backend's
+    /// instructions enabled.
+    fn frame<R>(body: impl FnOnce() -> R) -> R;
+
+    /// Four copies of `limb`.
+    fn splat(limb: u64) -> Self;
+
+    /// Bit `index` of `bits`, in every lane.
+    fn splat_bit(bits: u32, index: usize) -> Self;
+
+    /// Shifts each 64-bit limb towards its high lanes.
+    fn shift_up(self, count: usize) -> Self;
+
+    /// Shifts each 64-bit limb towards its low lanes.
+    fn shift_down(self, count: usize) -> Self;
+
+    /// [`Word::shift_up`] in each half of a limb, by less than 32.
+    fn shift_halves_up(self, count: usize) -> Self;
+
+    /// [`Word::shift_down`] in each half of a limb, by less than 32.
+    fn shift_halves_down(self, count: usize) -> Self;
+
+    /// Adds limb to limb, modulo 2⁶⁴.
+    fn add_limbs(self, other: Self) -> Self;
+
+    /// Subtracts limb from limb, modulo 2⁶⁴.
+    fn sub_limbs(self, other: Self) -> Self;
+
+    /// In each quarter of a limb, the larger of two unsigned integers.
+    fn max_quarters(self, other: Self) -> Self;
+
+    /// Adds each half of a limb to the same half, modulo 2³².
+    fn add_halves(self, other: Self) -> Self;
+
+    /// Swaps the lanes whose indices differ in bit `bit`.
+    fn flip(self, bit: usize) -> Self;
+
+    /// Seeing two words as 512 lanes, swaps bit `bit` of the lane index with the bit that tells the
+    /// words apart. The first result gathers the lanes in which `bit` was clear.
+    fn exchange(self, other: Self, bit: usize) -> (Self, Self);
+
+    /// The same word, of which the optimiser may assume nothing.
+    fn opaque(self) -> Self;
+
+    /// Each limb all ones or all zeros, after its bit `bit`.
+    fn limb_masks(self, bit: usize) -> Self;
+
+    /// Shifts each limb down by the secret count, below 64, in the same limb of `counts`, and fills
+    /// it from the same limb of `next`.
+    fn funnel(self, next: Self, counts: Self) -> Self;
+
+    /// Limb `k` becomes limb `(k + count) % 4`. The count may be secret.
+    fn rotate_limbs(self, count: u32) -> Self;
+
+    /// Seeing the word as eight native integers, all ones in those that equal `value`.
+    fn equal_u32(self, value: u32) -> Self;
+
+    /// Sets the listed lanes of at most 1,000 words. The positions may be secret, and one past the end
+    /// sets nothing.
+    fn set_lanes(words: &mut [Self], positions: &[u32]);
+
+    /// The number of set lanes.
+    fn weight(words: &[Self]) -> u32;
+
+    /// `sum += a · b` in each lane. It is long, so most callers take [`Word::mul_add`].
+    #[inline(always)]
+    fn mul_add_here<const M: usize>(sum: &mut [Self; M], a: &[Self; M], b: &[Self; M]) {
+        product_added(sum, a, b);
+    }
+
+    /// `sum += a · b` in each lane, in a frame of its own.
+    #[inline(always)]
+    fn mul_add<const M: usize>(sum: &mut [Self; M], a: &[Self; M], b: &[Self; M]) {
+        crate::frame!(Self, Self::mul_add_here(sum, a, b));
+    }
+
+    /// `sum += Σ a · b` in each lane.
+    #[inline(always)]
+    fn dot_add<'a, const M: usize>(
+        sum: &mut Sliced<Self, M>,
+        pairs: impl Iterator<Item = (&'a Sliced<Self, M>, &'a Sliced<Self, M>)>,
+    ) {
+        if Self::IS_VECTOR {
+            return crate::frame!(Self, dot_added(sum, pairs));
+        }
+        for (a, b) in pairs {
+            Self::mul_add(sum, a, b);
+        }
+    }
+
+    /// [`Word::exchange`], for a `bit` that is known only at run time.
+    #[inline(always)]
+    fn exchange_in_place(x: &mut Self, y: &mut Self, bit: usize) {
+        (*x, *y) = x.exchange(*y, bit);
+    }
+
+    /// Reads a word at any alignment.
+    #[inline(always)]
+    fn load(bytes: &[u8; WORD_BYTES]) -> Self {
+        bytemuck::cast(*bytes)
+    }
+
+    /// The lanes as a bit string.
+    #[inline(always)]
+    fn bytes(self) -> [u8; WORD_BYTES] {
+        bytemuck::cast(self)
+    }
+
+    /// The lanes as four integers, lowest first.
+    #[inline(always)]
+    fn limbs(self) -> [u64; 4] {
+        let [a, b, c, d] = bytemuck::cast(self);
+        [u64::from_le(a), u64::from_le(b), u64::from_le(c), u64::from_le(d)]
+    }
+
+    /// The inverse of [`Word::limbs`].
+    #[inline(always)]
+    fn from_limbs([a, b, c, d]: [u64; 4]) -> Self {
+        bytemuck::cast([a.to_le(), b.to_le(), c.to_le(), d.to_le()])
+    }
+
+    /// A mask in every lane.
+    #[inline(always)]
+    fn splat_mask(mask: Mask) -> Self {
+        Self::splat(mask.bits())
+    }
+
+    /// The lanes whose index has bit `bit` set.
+    #[inline(always)]
+    fn lanes_with(bit: usize) -> Self {
+        bytemuck::cast(LANES_WITH[bit])
+    }
+
+    /// The first `count` lanes, or all of them if `count` is 256 or more.
+    #[inline(always)]
+    fn lanes_below(count: usize) -> Self {
+        // A window that slides over ones followed by zeros.
+        const STEP: [[u8; WORD_BYTES]; 3] = [[0xff; _], [0; _], [0; _]];
+        read(STEP.as_flattened(), LANES.saturating_sub(count))
+    }
+
+    /// `chosen` in the lanes where `self` is set, and `otherwise` in the rest.
+    #[inline(always)]
+    fn select(self, chosen: Self, otherwise: Self) -> Self {
+        otherwise ^ (self & (chosen ^ otherwise))
+    }
+
+    /// The sum of the lanes: 0 or 1.
+    #[inline(always)]
+    fn parity(self) -> u32 {
+        let halves = self ^ self.flip(7);
+        let limb = (halves ^ halves.flip(6)).limbs()[0];
+        if CONSTANT_TIME_MULTIPLIER {
+            limb.count_ones() & 1
+        } else {
+            parity(limb as u32 ^ (limb >> 32) as u32)
+        }
+    }
+
+    /// [`Word::select`] for a mask whose bytes are each all ones or all zeros, which can be faster.
+    #[inline(always)]
+    fn blend(self, chosen: Self, otherwise: Self) -> Self {
+        self.select(chosen, otherwise)
+    }
+
+    /// Whether every lane is clear.
+    #[inline(always)]
+    fn is_zero(self) -> Mask {
+        let [a, b, c, d] = self.limbs();
+        Mask::is_zero(a | b | c | d)
+    }
+}
+
+/// A vector word is itself a register's worth of lanes. The others bring their limbs to the circuit.
+impl<W: Word> Plane for W {
+    const EMPTY: Self = W::ZERO;
+
+    #[inline(always)]
+    fn pin(self) -> Self {
+        self.opaque()
+    }
+
+    #[inline(always)]
+    fn forget_loads() {
+        machine::forget_loads();
+    }
+}
+
+/// A computation that can run on any word type.
+pub trait Kernel {
+    /// What it returns.
+    type Output;
+
+    /// Runs it. This is called outside any [`Word::frame`].
+    fn run<W: Word>(self) -> Self::Output;
+}
+
+/// A carry-less multiplier. A value proves that the processor has it.
+pub trait Carryless: Copy {
+    /// The word that it multiplies.
+    type Word: Word;
+
+    /// [`Word::frame`], with this multiplier's instructions enabled too.
+    fn frame<R>(self, body: impl FnOnce() -> R) -> R;
+
+    /// In each 128-bit half, the product of limb `I` of `a` and limb `J` of `b`.
+    fn mul<const I: usize, const J: usize>(self, a: Self::Word, b: Self::Word) -> Self::Word;
+}
+
+/// A computation that can run on any multiplier.
+pub trait CarrylessKernel {
+    /// Runs it, outside any frame.
+    fn run<C: Carryless>(self, multiplier: C);
+}
+
+/// Within a limb, the lanes whose index has a given bit set.
+pub(crate) const LIMB_LANES_WITH: [u64; 6] = [
+    0xaaaa_aaaa_aaaa_aaaa,
+    0xcccc_cccc_cccc_cccc,
+    0xf0f0_f0f0_f0f0_f0f0,
+    0xff00_ff00_ff00_ff00,
+    0xffff_0000_ffff_0000,
+    0xffff_ffff_0000_0000,
+];
+
+const LANES_WITH: [[u64; 4]; LANE_BITS] = {
+    let mut table = [[0, 0, !0, !0]; LANE_BITS];
+    table[6] = [0, !0, 0, !0];
+    let mut bit = 0;
+    while bit < 6 {
+        table[bit] = [LIMB_LANES_WITH[bit].to_le(); 4];
+        bit += 1;
+    }
+    table
+};
+
+/// The 256 bits of a string that start at the public `offset`. Bits past its end are zero.
+#[inline(always)]
+pub fn read<W: Word>(string: &[u8], offset: usize) -> W {
+    if W::IS_NARROW || machine::IS_NARROW {
+        return bytemuck::cast(read_narrow(string, offset));
+    }
+    with_window(
+        string,
+        offset,
+        #[inline(always)]
+        |low, high, shift| W::load(low).shift_down(shift) | W::load(high).shift_up(8 - shift),
+    )
+}
+
+/// All callers share this one copy.
+#[inline(never)]
+fn read_narrow(string: &[u8], offset: usize) -> [u32; 8] {
+    let at = |bytes: &AnyWord, k: usize| u32::from_le_bytes(bytes.as_chunks().0[k]);
+    with_window(string, offset, |low, high, shift| {
+        core::array::from_fn(|k| (at(low, k) >> shift | at(high, k) << (8 - shift)).to_le())
+    })
+}
+
+/// Gives `join` the words at the byte that holds bit `offset` and at the next, and that bit's place.
+#[inline(always)]
+fn with_window<R>(
+    string: &[u8],
+    offset: usize,
+    join: impl Fn(&AnyWord, &AnyWord, usize) -> R,
+) -> R {
+    let rest = string.get(offset / 8..).unwrap_or_default();
+    let padded;
+    let window = match rest.first_chunk() {
+        Some(window) => window,
+        None => {
+            padded = pad(rest);
+            &padded
+        }
+    };
+    let ([low @ .., _], [_, high @ ..]) = (window, window);
+    join(low, high, offset % 8)
+}
+
+#[cold]
+fn pad(end: &[u8]) -> [u8; WORD_BYTES + 1] {
+    let mut padded = [0; _];
+    padded[..end.len()].copy_from_slice(end);
+    padded
+}
+
+/// The sum of the bits: 0 or 1.
+#[inline(always)]
+pub fn parity(bits: u32) -> u32 {
+    [16, 8, 4, 2, 1].iter().fold(bits, |bits, count| bits ^ bits >> count) & 1
+}
+
+/// [`Word::flip`] by shifts, for a bit below 6.
+#[inline(always)]
+pub(crate) fn flip_in_limbs<W: Word>(word: W, bit: usize) -> W {
+    let high = W::splat(LIMB_LANES_WITH[bit]);
+    (word & high).shift_down(1 << bit) | (word.shift_up(1 << bit) & high)
+}
+
+/// [`Word::exchange`] by shifts, for a bit below 6.
+#[inline(always)]
+pub(crate) fn exchange_in_limbs<W: Word>(x: W, y: W, bit: usize) -> (W, W) {
+    let moved = (x.shift_down(1 << bit) ^ y) & W::splat(!LIMB_LANES_WITH[bit]);
+    // Where the two results are added, the optimiser would make a product of the two copies.
+    let copy = if W::IS_VECTOR || CONSTANT_TIME_MULTIPLIER { moved } else { moved.opaque() };
+    (x ^ moved.shift_up(1 << bit), y ^ copy)
+}
+
+/// Transposes 4 × 4 limbs.
+#[inline(always)]
+pub fn transpose_limbs<W: Word>([a, b, c, d]: [W; 4]) -> [W; 4] {
+    let ((a, b), (c, d)) = (a.exchange(b, 6), c.exchange(d, 6));
+    let ((a, c), (b, d)) = (a.exchange(c, 7), b.exchange(d, 7));
+    [a, b, c, d]
+}
+
+/// Compiles `$body` once for each value of the lane bit `$bit`, so that [`Word::flip`] and
+/// [`Word::exchange`] become straight-line code inside its loops.
+///
+/// Debug builds keep one copy, since they give every copy stack slots of its own. So does a narrow
+/// word, if its type is named.
+#[macro_export]
+macro_rules! specialize_lane_bit {
+    ($bit:ident => $body:expr) => {
+        $crate::specialize_lane_bit!(@cases $bit, $body, 0 1 2 3 4 5 6 7)
+    };
+    ($word:ty, $bit:ident => $body:expr) => {
+        if <$word>::IS_NARROW { $body } else { $crate::specialize_lane_bit!($bit => $body) }
+    };
+    (@cases $bit:ident, $body:expr, $($case:literal)*) => {{
+        #[cfg(debug_assertions)]
+        let result = $body;
+        #[cfg(not(debug_assertions))]
+        let result = match $bit {
+            $($case => {
+                let $bit: usize = $case;
+                $body
+            })*
+            _ => unreachable!("a word has eight lane bits"),
+        };
+        result
+    }};
+}
+
+/// `0..count`. For a narrow word the optimiser cannot count the steps, and so leaves them a loop.
+#[inline(always)]
+pub fn rolled<W: Word>(count: usize) -> impl Iterator<Item = usize> {
+    #[inline(always)]
+    fn hidden<W: Word>(value: usize) -> usize {
+        if W::IS_NARROW { barrier32(value as u32) as usize } else { value }
+    }
+    (0..hidden::<W>(count)).map(hidden::<W>)
+}
+
+/// Evaluates an expression in a [`Word::frame`] of the word type `$word`.
+///
+/// The variables that it captures are run-time values inside, even those set from constants.
+#[macro_export]
+macro_rules! frame {
+    ($word:ty, $body:expr) => {
+        <$word as $crate::Word>::frame(
+            #[inline(always)]
+            move || $body,
+        )
+    };
+}

@@ -1,0 +1,8 @@
+//! Keccak and SHA-2, where several inputs side by side are faster than RustCrypto's one at a time.
+//!
+//! This is internal to codekem's schemes, and may change in any release.
+#![no_std]
+#![forbid(unsafe_code)]
+
+pub mod keccak;
+pub mod sha2;
