@@ -11,13 +11,14 @@ use std::time::Duration;
 
 use chacha20::ChaCha8Rng;
 use codekem::bike::Bike;
+use codekem::implement::{Keys, Operations, Secret, Tables, random};
 use codekem::mcbits::{McBits, McBits4096_41};
 use codekem::mceliece::{Encapsulation, McEliece};
 use codekem::rand_core::SeedableRng;
 use codekem::stream::{CHUNK_BYTES, Opener, SEALED_CHUNK_BYTES, Sealer};
 use codekem::{
-    Backend, Ciphertext, Kem, PreparedKey, PreparesPublicKey, PublicKey, Reusable, Scratch,
-    SecretKey, SharedSecret,
+    AnyPublicKey, Backend, Kem, PublicKey, Reusable, Reuse, Scheme, Scratch, SecretKey,
+    SharedSecret,
 };
 use criterion::measurement::WallTime;
 use criterion::{BatchSize, Bencher, BenchmarkGroup, Criterion, SamplingMode, Throughput};
@@ -25,7 +26,6 @@ use criterion::{BatchSize, Bencher, BenchmarkGroup, Criterion, SamplingMode, Thr
 const LANES: usize = 256;
 const MESSAGE: [u8; 1024] = [0; 1024];
 
-type Lazy<T> = LazyCell<T, fn() -> T>;
 type Pair<K> = (PublicKey<K>, SecretKey<K>);
 
 fn rng(seed: usize) -> ChaCha8Rng {
@@ -36,16 +36,12 @@ fn pair<K: Kem>(seed: usize) -> Pair<K> {
     K::generate(&mut rng(seed)).unwrap()
 }
 
-fn ciphertext<K: Kem>(public: &PublicKey<K>) -> Ciphertext<K> {
-    public.encapsulate(&mut rng(0)).unwrap().0
-}
-
 /// One scheme's benchmarks.
 struct Suite<'c>(BenchmarkGroup<'c, WallTime>);
 
 impl<'c> Suite<'c> {
-    fn new<K: Kem>(criterion: &'c mut Criterion) -> Self {
-        let mut group = criterion.benchmark_group(K::NAME);
+    fn new(criterion: &'c mut Criterion, name: &str) -> Self {
+        let mut group = criterion.benchmark_group(name);
         group.sampling_mode(SamplingMode::Flat);
         Self(group)
     }
@@ -67,81 +63,86 @@ impl<'c> Suite<'c> {
     }
 }
 
-fn sending<K: Kem>(suite: &mut Suite<'_>, pair: &Lazy<Pair<K>>) {
+/// The operations of the KEM traits, as far as the scheme has them.
+fn kem(suite: &mut Suite<'_>, scheme: Scheme) {
+    let (row, needs) = (scheme.row(), scheme.row().scratch);
+    let pair_of = |seed| scheme.generate(&mut rng(seed)).unwrap();
+    let ciphertext_of = |public: &AnyPublicKey| public.encapsulate(&mut rng(0)).unwrap().0;
+    let pair = LazyCell::new(|| pair_of(0));
+    let secret = || Secret::new(pair.1.expose_bytes());
+    let (mut public, mut buffer) = (vec![0; row.bytes.public_key], vec![0; row.bytes.ciphertext]);
+
     // The generator lives on from sample to sample, so that lucky and unlucky seeds average out.
     let mut rng = rng(0);
-    suite.add("keygen", 1, K::GENERATE_SCRATCH_BYTES, |bencher, scratch| {
+    let random = &mut random(&mut rng);
+    suite.add("keygen", 1, needs.generate, |bencher, scratch| {
         bencher.iter(|| {
-            let (public, secret) = (vec![0; K::PUBLIC_KEY_BYTES], vec![0; K::SECRET_KEY_BYTES]);
-            K::generate_in(&mut rng, public, secret, scratch).unwrap()
+            let buffers = (vec![0; row.bytes.public_key], vec![0; row.bytes.secret_key]);
+            row.generate(random, buffers, scratch, |public, secret| (public, secret)).unwrap()
         });
     });
-    suite.add("encapsulate", 1, K::ENCAPSULATE_SCRATCH_BYTES, |bencher, scratch| {
-        let (public, mut buffer) = (&pair.0, vec![0; K::CIPHERTEXT_BYTES]);
-        bencher.iter(|| public.encapsulate_in(&mut rng, &mut buffer, scratch).unwrap().1);
+    suite.add("recover-public-key", 1, needs.generate, |bencher, scratch| {
+        let secret = secret();
+        bencher.iter(|| row.recover(secret, Some(&mut public), scratch).unwrap());
     });
-}
-
-fn receiving<K: Reusable>(suite: &mut Suite<'_>, pair: &Lazy<Pair<K>>, crowd: &Lazy<Crowd<K>>) {
-    suite.add("prepare", 1, K::PREPARE_SCRATCH_BYTES, |bencher, scratch| {
-        let (secret, mut buffer) = (&pair.1, vec![0; K::PREPARED_KEY_BYTES]);
-        bencher.iter(|| drop(secret.prepare_in(&mut buffer, scratch).unwrap()));
+    suite.add("validate-secret-key", 1, needs.generate, |bencher, scratch| {
+        let secret = secret();
+        bencher.iter(|| row.recover(secret, None, scratch).unwrap());
     });
-    suite.add("decapsulate", 1, K::DECAPSULATE_SCRATCH_BYTES, |bencher, scratch| {
-        let (secret, ciphertext) = (&pair.1, ciphertext(&pair.0));
-        bencher.iter(|| secret.decapsulate_in(&ciphertext, scratch).unwrap());
+    suite.add("encapsulate", 1, needs.encapsulate, |bencher, scratch| {
+        let (send, key) = (<dyn Operations>::encapsulate, pair.0.as_bytes());
+        bencher.iter(|| row.encapsulate(send, key, random, &mut buffer, scratch, drop).unwrap());
     });
-    suite.add("decapsulate-prepared", 1, K::DECAPSULATE_SCRATCH_BYTES, |bencher, scratch| {
-        let (prepared, ciphertext) = (pair.1.prepare(), ciphertext(&pair.0));
-        bencher.iter(|| prepared.decapsulate_in(&ciphertext, scratch).unwrap());
-    });
-    let mut secrets = vec![SharedSecret::default(); LANES];
-    suite.add("decapsulate-batch", LANES, K::BATCH_SCRATCH_BYTES, |bencher, scratch| {
-        let (prepared, ciphertexts) = (pair.1.prepare(), vec![ciphertext(&pair.0); LANES]);
-        bencher
-            .iter(|| prepared.decapsulate_batch_in(&ciphertexts, &mut secrets, scratch).unwrap());
-    });
-    suite.add("decapsulate-batch-keys", LANES, K::BATCH_SCRATCH_BYTES, |bencher, scratch| {
-        let ciphertexts: Vec<_> = crowd.public.iter().map(ciphertext).collect();
-        bencher.iter(|| {
-            PreparedKey::<K>::decapsulate_batch_keys_in(
-                &crowd.prepared,
-                &ciphertexts,
-                &mut secrets,
-                scratch,
-            )
-            .unwrap();
+    if let Some(bytes) = row.bytes.prepared_public_key {
+        suite.add("encapsulate-prepared", 1, needs.encapsulate, |bencher, scratch| {
+            let (send, key) = (<dyn Operations>::encapsulate_prepared, &mut vec![0; bytes]);
+            row.prepare_public(pair.0.as_bytes(), key, scratch).unwrap();
+            bencher
+                .iter(|| row.encapsulate(send, key, random, &mut buffer, scratch, drop).unwrap());
         });
-    });
-}
-
-/// A different key for each lane.
-struct Crowd<K> {
-    public: Vec<PublicKey<K>>,
-    prepared: Vec<PreparedKey<K>>,
-}
-
-impl<K: Reusable> Crowd<K> {
-    fn new() -> Self {
-        let pairs = (0..LANES).map(pair::<K>);
-        let (public, prepared) = pairs.map(|(public, secret)| (public, secret.prepare())).unzip();
-        Self { public, prepared }
     }
-}
-
-fn recovery<K: Kem>(suite: &mut Suite<'_>, pair: &Lazy<Pair<K>>) {
-    suite.add("recover-public-key", 1, K::GENERATE_SCRATCH_BYTES, |bencher, scratch| {
-        let (secret, mut buffer) = (&pair.1, vec![0; K::PUBLIC_KEY_BYTES]);
-        bencher.iter(|| secret.recover_public_key_in(&mut buffer, scratch).map(drop).unwrap());
+    suite.add("decapsulate", 1, needs.decapsulate, |bencher, scratch| {
+        let (secret, ciphertext) = (secret(), ciphertext_of(&pair.0));
+        bencher.iter(|| row.decapsulate(secret, &ciphertext, scratch).unwrap());
     });
-    suite.add("validate-secret-key", 1, K::GENERATE_SCRATCH_BYTES, |bencher, scratch| {
-        let secret = &pair.1;
-        bencher.iter(|| secret.validate_in(scratch).unwrap());
+    if row.reuse == Reuse::Never {
+        return;
+    }
+
+    let lane_of = |seed| -> (Tables<Vec<u8>>, Vec<u8>) {
+        let ((public, secret), storage) = (pair_of(seed), vec![0; row.bytes.prepared_key]);
+        let tables = Scratch::on_heap(needs.prepare, |scratch| {
+            row.prepare(Secret::new(secret.expose_bytes()), storage, scratch, |tables| tables)
+        });
+        (tables.unwrap(), ciphertext_of(&public))
+    };
+    let lane = LazyCell::new(|| lane_of(0));
+    let crowd = LazyCell::new(|| (0..LANES).map(lane_of).collect::<(Vec<_>, Vec<_>)>());
+    let secrets = &mut vec![SharedSecret::default(); LANES];
+    suite.add("prepare", 1, needs.prepare, |bencher, scratch| {
+        let (secret, mut storage) = (secret(), vec![0; row.bytes.prepared_key]);
+        bencher.iter(|| row.prepare(secret, &mut storage, scratch, drop).unwrap());
+    });
+    suite.add("decapsulate-prepared", 1, needs.decapsulate, |bencher, scratch| {
+        let (key, ciphertext) = &*lane;
+        bencher.iter(|| row.decapsulate_prepared(key.view(), ciphertext, scratch).unwrap());
+    });
+    suite.add("decapsulate-batch", LANES, needs.batch, |bencher, scratch| {
+        let (keys, ciphertexts) = (Keys::Shared(lane.0.view()), vec![lane.1.clone(); LANES]);
+        bencher.iter(|| row.decapsulate_batch(keys, &ciphertexts, secrets, scratch).unwrap());
+    });
+    suite.add("decapsulate-batch-keys", LANES, needs.batch, |bencher, scratch| {
+        let (keys, ciphertexts) = &*crowd;
+        let keys = Keys::PerLane(&|lane| keys[lane].view());
+        bencher.iter(|| row.decapsulate_batch(keys, ciphertexts, secrets, scratch).unwrap());
     });
 }
 
 /// Section 6 of McBits. Decryption works in place, so each call gets a copy that is not timed.
-fn encryption<K: McBits>(suite: &mut Suite<'_>, pair: &Lazy<Pair<K>>, crowd: &Lazy<Crowd<K>>) {
+fn mcbits<K: McBits>(suite: &mut Suite<'_>) {
+    let lanes = || (0..LANES).map(pair::<K>).map(|(public, secret)| (public, secret.prepare()));
+    let crowd = LazyCell::new(|| lanes().collect::<(Vec<_>, Vec<_>)>());
+    let pair = LazyCell::new(|| pair::<K>(0));
     let letter = |public: &PublicKey<K>| K::encrypt(public, &mut rng(0), &MESSAGE).unwrap();
     let mut rng = rng(0);
     suite.add("encrypt", 1, K::ENCAPSULATE_SCRATCH_BYTES, |bencher, scratch| {
@@ -168,9 +169,8 @@ fn encryption<K: McBits>(suite: &mut Suite<'_>, pair: &Lazy<Pair<K>>, crowd: &La
         assert!(verdicts.iter().all(Result::is_ok));
     });
     suite.add("decrypt-batch-keys", LANES, K::BATCH_SCRATCH_BYTES, |bencher, scratch| {
-        on_copies(bencher, Vec::from_iter(crowd.public.iter().map(letter)), |buffers| {
-            K::decrypt_batch_keys_in::<Vec<u8>>(&crowd.prepared, buffers, &mut verdicts, scratch)
-                .unwrap();
+        on_copies(bencher, Vec::from_iter(crowd.0.iter().map(letter)), |buffers| {
+            K::decrypt_batch_keys_in::<Vec<u8>>(&crowd.1, buffers, &mut verdicts, scratch).unwrap();
         });
         assert!(verdicts.iter().all(Result::is_ok));
     });
@@ -182,7 +182,7 @@ fn on_copies<T: Clone>(bencher: &mut Bencher<'_>, input: T, routine: impl FnMut(
 
 /// The chunked format costs the same under every scheme, once its header is made.
 fn stream<K: Reusable>(criterion: &mut Criterion) {
-    let pair = Lazy::new(|| pair::<K>(0));
+    let pair = LazyCell::new(|| pair::<K>(0));
     let mut group = criterion.benchmark_group("stream");
     group.throughput(Throughput::Bytes(CHUNK_BYTES as u64));
     let sealer = || Sealer::new(&pair.0, &mut rng(0)).unwrap();
@@ -201,23 +201,8 @@ fn stream<K: Reusable>(criterion: &mut Criterion) {
     });
 }
 
-/// Each family has a function like this one, under the name of its module in `codekem`.
-fn mcbits<K: McBits>(criterion: &mut Criterion) {
-    let suite = &mut Suite::new::<K>(criterion);
-    let (pair, crowd) = (Lazy::new(|| pair::<K>(0)), Lazy::new(Crowd::new));
-    sending(suite, &pair);
-    receiving(suite, &pair, &crowd);
-    recovery(suite, &pair);
-    encryption(suite, &pair, &crowd);
-}
-
-fn mceliece<K: McEliece>(criterion: &mut Criterion) {
-    let suite = &mut Suite::new::<K>(criterion);
-    let (pair, crowd) = (Lazy::new(|| pair::<K>(0)), Lazy::new(Crowd::new));
-    sending(suite, &pair);
-    receiving(suite, &pair, &crowd);
-    recovery(suite, &pair);
-    let mut rng = rng(0);
+fn mceliece<K: McEliece>(suite: &mut Suite<'_>) {
+    let (pair, mut rng) = (LazyCell::new(|| pair::<K>(0)), rng(0));
     suite.add("encapsulate-streaming", 1, K::ENCAPSULATE_SCRATCH_BYTES, |bencher, scratch| {
         let (public, mut buffer) = (pair.0.as_bytes(), vec![0; K::CIPHERTEXT_BYTES]);
         bencher.iter(|| {
@@ -233,11 +218,7 @@ fn mceliece<K: McEliece>(criterion: &mut Criterion) {
     });
 }
 
-fn bike<K: Bike>(criterion: &mut Criterion) {
-    let suite = &mut Suite::new::<K>(criterion);
-    let (pair, crowd) = (Lazy::new(|| pair::<K>(0)), Lazy::new(Crowd::new));
-    sending(suite, &pair);
-    receiving(suite, &pair, &crowd);
+fn bike<K: Bike>(suite: &mut Suite<'_>) {
     let (mut rng, keys) = (rng(0), 32);
     suite.add("keygen-batch", keys, K::GENERATE_BATCH_SCRATCH_BYTES, |bencher, scratch| {
         let [mut publics, mut secrets] =
@@ -247,49 +228,28 @@ fn bike<K: Bike>(criterion: &mut Criterion) {
     });
 }
 
-fn hqc<K: Reusable + PreparesPublicKey>(criterion: &mut Criterion) {
-    let suite = &mut Suite::new::<K>(criterion);
-    let (pair, crowd) = (Lazy::new(|| pair::<K>(0)), Lazy::new(Crowd::new));
-    sending(suite, &pair);
-    receiving(suite, &pair, &crowd);
-    let mut rng = rng(0);
-    suite.add("encapsulate-prepared", 1, K::ENCAPSULATE_SCRATCH_BYTES, |bencher, scratch| {
-        let (prepared, mut buffer) = (pair.0.prepare(), vec![0; K::CIPHERTEXT_BYTES]);
-        bencher.iter(|| prepared.encapsulate_in(&mut rng, &mut buffer, scratch).unwrap().1);
-    });
-}
-
-use one_time as cake;
-use one_time as ouroboros;
-use one_time as qcmdpc_mceliece;
-
-fn one_time<K: Kem>(criterion: &mut Criterion) {
-    let (suite, pair) = (&mut Suite::new::<K>(criterion), Lazy::new(|| pair::<K>(0)));
-    sending(suite, &pair);
-    suite.add("decapsulate", 1, K::DECAPSULATE_SCRATCH_BYTES, |bencher, scratch| {
-        let ciphertext = ciphertext(&pair.0);
-        bencher.iter_batched(
-            || SecretKey::<K, _>::from_bytes(pair.1.expose_bytes()).unwrap(),
-            |secret| secret.decapsulate_once_in(&ciphertext, scratch).unwrap(),
-            BatchSize::SmallInput,
-        );
-    });
-}
-
 fn main() {
     let mut criterion = Criterion::default()
         .sample_size(20)
         .warm_up_time(Duration::from_millis(300))
         .measurement_time(Duration::from_secs(1))
         .configure_from_args();
-    macro_rules! measure {
-        ($($family:ident $scheme:ident,)*) => {
-            $($family::<codekem::$family::$scheme>(&mut criterion);)*
-        };
+    for scheme in Scheme::all() {
+        let suite = &mut Suite::new(&mut criterion, scheme.name());
+        kem(suite, scheme);
+        macro_rules! more {
+            ($($family:ident $scheme:ident,)*) => {$(
+                if scheme.name() == codekem::$family::$scheme::NAME {
+                    more!($family: codekem::$family::$scheme);
+                }
+            )*};
+            (mcbits: $scheme:ty) => { mcbits::<$scheme>(suite) };
+            (mceliece: $scheme:ty) => { mceliece::<$scheme>(suite) };
+            (bike: $scheme:ty) => { bike::<$scheme>(suite) };
+            ($other:ident: $scheme:ty) => {};
+        }
+        codekem::with_schemes!(more);
     }
-    codekem::with_schemes!(measure);
-    #[cfg(feature = "x25519")]
-    hqc::<codekem::Hybrid<codekem::hqc::Hqc3V5_1>>(&mut criterion);
     stream::<McBits4096_41>(&mut criterion);
     criterion.final_summary();
 }

@@ -4,15 +4,17 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::fmt;
 
-use codekem_core::implement::{random, trusted_public_key, trusted_secret_key};
-use gf2m::stack;
-use zeroize::{ZeroizeOnDrop, Zeroizing};
+use codekem_core::implement::{
+    Operations, Random, Wiping, random, trusted_public_key, trusted_secret_key,
+};
+use gf2m::Secret;
+use zeroize::ZeroizeOnDrop;
 
 use crate::rand_core::TryCryptoRng;
 use crate::stream::{Opener, Sealer};
 use crate::{
-    Error, Item, Kem, PublicKey, Reusable, Reuse, Scheme, SecretKey, SecretStorage, SharedSecret,
-    Status,
+    Error, Item, Kem, PublicKey, Reusable, Reuse, Scheme, Scratch, SecretKey, SecretStorage,
+    SharedSecret, Status,
 };
 
 impl Scheme {
@@ -21,25 +23,31 @@ impl Scheme {
         self,
         rng: &mut R,
     ) -> Result<(AnyPublicKey, AnySecretKey), Error> {
-        let mut seed = Zeroizing::new(vec![0; self.seed_bytes()]);
-        stack::wipe_after(|| random(rng)(&mut seed))?;
-        self.generate_from_seed(&seed)
+        self.generate_from(&mut random(rng))
     }
 
     /// Derives a key pair from [`Scheme::seed_bytes`] secret, uniformly random bytes.
     pub fn generate_from_seed(self, seed: &[u8]) -> Result<(AnyPublicKey, AnySecretKey), Error> {
-        let (public, secret) = (self.operations().generate)(seed)?;
-        let (scheme, chosen_by) = (self, ChosenBy::Caller);
-        Ok((
-            AnyPublicKey { scheme, chosen_by, bytes: public },
-            AnySecretKey { scheme, chosen_by, bytes: secret },
-        ))
+        self.generate_from(&mut self.row().replay(seed)?)
+    }
+
+    fn generate_from(self, draw_seed: Random<'_>) -> Result<(AnyPublicKey, AnySecretKey), Error> {
+        let (scheme, chosen_by, row) = (self, ChosenBy::Caller, self.row());
+        let buffers = (vec![0; row.bytes.public_key], vec![0; row.bytes.secret_key]);
+        Scratch::on_heap(row.scratch.generate, |scratch| {
+            row.generate(draw_seed, buffers, scratch, |public, secret| {
+                (
+                    AnyPublicKey { scheme, chosen_by, bytes: public },
+                    AnySecretKey { scheme, chosen_by, bytes: secret },
+                )
+            })
+        })
     }
 
     /// Checks a bare ciphertext's length and form, which is all that can make a decapsulation fail.
     /// It needs no key, and cannot tell a forged ciphertext from an honest one.
     pub fn check_ciphertext(self, ciphertext: &[u8]) -> Result<(), Error> {
-        (self.operations().check_ciphertext)(ciphertext)
+        self.row().check_ciphertext(ciphertext)
     }
 }
 
@@ -69,7 +77,7 @@ impl AnyPublicKey {
     }
 
     pub(crate) fn parse(scheme: Scheme, chosen_by: ChosenBy, bytes: &[u8]) -> Result<Self, Error> {
-        (scheme.operations().check_public_key)(bytes)?;
+        scheme.row().check_public_key(bytes)?;
         Ok(Self { scheme, chosen_by, bytes: bytes.to_vec() })
     }
 
@@ -95,8 +103,11 @@ impl AnyPublicKey {
         rng: &mut R,
     ) -> Result<(Vec<u8>, SharedSecret), Error> {
         self.refuse_study_only()?;
-        stack::wipe_top_after(|| {
-            (self.scheme.operations().encapsulate)(&self.bytes, &mut random(rng))
+        let (row, random) = (self.scheme.row(), &mut random(rng));
+        let (operation, ciphertext) =
+            (<dyn Operations>::encapsulate, vec![0; row.bytes.ciphertext]);
+        Scratch::on_heap(row.scratch.encapsulate, |scratch| {
+            row.encapsulate(operation, &self.bytes, random, ciphertext, scratch, |bytes| bytes)
         })
     }
 
@@ -112,7 +123,12 @@ impl AnyPublicKey {
             self.scheme.reuse() == Reuse::Discouraged,
             "whose designers advise against keeping a key, as encryption does",
         )?;
-        stack::wipe_top_after(|| (self.scheme.operations().sealer)(&self.bytes, &mut random(rng)))
+        let row = self.scheme.row();
+        let mut header = vec![0; row.header_bytes()];
+        Scratch::on_heap(row.scratch.encapsulate, |scratch| {
+            let sealer = Sealer::begin(row, &self.bytes, &mut random(rng), &mut header, scratch)?;
+            Ok((header, sealer))
+        })
     }
 
     fn refuse_study_only(&self) -> Result<(), Error> {
@@ -164,7 +180,7 @@ pub struct AnySecretKey {
     scheme: Scheme,
     /// Its public key inherits this.
     chosen_by: ChosenBy,
-    bytes: Zeroizing<Vec<u8>>,
+    pub(crate) bytes: Wiping<Vec<u8>>,
 }
 
 impl AnySecretKey {
@@ -177,8 +193,8 @@ impl AnySecretKey {
 
     /// The caller validates the key, unless it came with a checksum.
     pub(crate) fn parse(scheme: Scheme, chosen_by: ChosenBy, bytes: &[u8]) -> Result<Self, Error> {
-        (scheme.operations().check_secret_key)(bytes)?;
-        Ok(Self { scheme, chosen_by, bytes: Zeroizing::new(bytes.to_vec()) })
+        scheme.row().check_secret_key(Secret::new(bytes))?;
+        Ok(Self { scheme, chosen_by, bytes: Wiping(bytes.to_vec()) })
     }
 
     /// The key's scheme.
@@ -188,18 +204,26 @@ impl AnySecretKey {
 
     /// The bare encoding.
     pub fn expose_bytes(&self) -> &[u8] {
-        &self.bytes
+        &self.bytes.0
     }
 
     /// Computes the public key, which costs up to a key generation.
     pub fn recover_public_key(&self) -> Result<AnyPublicKey, Error> {
-        let bytes = (self.scheme.operations().recover)(&self.bytes)?;
+        let mut bytes = vec![0; self.scheme.public_key_bytes()];
+        self.recover(Some(&mut bytes))?;
         Ok(AnyPublicKey { scheme: self.scheme, chosen_by: self.chosen_by, bytes })
     }
 
     /// As [`SecretKey::validate`]. Every key that comes without a checksum has passed this already.
     pub fn validate(&self) -> Result<(), Error> {
-        (self.scheme.operations().validate_secret_key)(&self.bytes)
+        self.recover(None)
+    }
+
+    fn recover(&self, public: Option<&mut [u8]>) -> Result<(), Error> {
+        let row = self.scheme.row();
+        Scratch::on_heap(row.scratch.generate, |scratch| {
+            row.recover(self.bytes.view(), public, scratch)
+        })
     }
 
     /// Borrows the key as one of the scheme `K`, if it is one.
@@ -212,7 +236,7 @@ impl AnySecretKey {
     /// is dropped.
     pub fn into_typed<K: Kem>(mut self) -> Result<SecretKey<K>, Error> {
         Item::SecretKey.check_scheme(K::NAME, self.scheme.name())?;
-        Ok(trusted_secret_key(core::mem::take(&mut *self.bytes)))
+        Ok(trusted_secret_key(core::mem::take(&mut self.bytes.0)))
     }
 
     /// The secret that a bare ciphertext conveys, unless the key is for one use.
@@ -229,12 +253,16 @@ impl AnySecretKey {
     }
 
     fn open(&self, ciphertext: &[u8]) -> Result<SharedSecret, Error> {
-        stack::wipe_top_after(|| (self.scheme.operations().decapsulate)(&self.bytes, ciphertext))
+        let row = self.scheme.row();
+        row.check_ciphertext(ciphertext)?;
+        Scratch::on_heap(row.scratch.decapsulate, |scratch| {
+            row.decapsulate(self.bytes.view(), ciphertext, scratch)
+        })
     }
 
     /// The length of the header that [`AnySecretKey::opener`] reads.
     pub fn header_bytes(&self) -> usize {
-        self.scheme.operations().header_bytes
+        self.scheme.row().header_bytes()
     }
 
     /// Reads the header of a [`stream`](crate::stream).
@@ -244,7 +272,11 @@ impl AnySecretKey {
 
     /// `scheme` must share its secret keys with the key's own.
     pub(crate) fn opener_as(&self, scheme: Scheme, header: &[u8]) -> Result<Opener, Error> {
-        stack::wipe_top_after(|| (scheme.operations().opener)(&self.bytes, header))
+        let row = scheme.row();
+        row.reuse.check_allowed()?;
+        Scratch::on_heap(row.scratch.decapsulate, |scratch| {
+            Opener::begin(row, self.bytes.view(), header, scratch)
+        })
     }
 }
 
@@ -270,7 +302,7 @@ macro_rules! conversions {
     ($family:ident: $scheme:ty) => {
         impl<B: SecretStorage> From<SecretKey<$scheme, B>> for AnySecretKey {
             fn from(key: SecretKey<$scheme, B>) -> Self {
-                let bytes = Zeroizing::new(key.expose_bytes().to_vec());
+                let bytes = Wiping(key.expose_bytes().to_vec());
                 Self { scheme: Scheme::of::<$scheme>(), chosen_by: ChosenBy::Caller, bytes }
             }
         }

@@ -68,7 +68,7 @@ impl AnySecretKey {
             .find(|scheme| scheme.name() == name && scheme.shares_secret_keys(self.scheme()))
             .ok_or_else(|| StreamError::WrongScheme { stream: name.into(), key: self.scheme() })?;
         let mut input = start[..length].chain(input);
-        let mut header = vec![0; scheme.operations().header_bytes];
+        let mut header = vec![0; scheme.row().header_bytes()];
         let length = fill(&mut input, &mut header).map_err(StreamError::Read)?;
         let mut opener = self.opener_as(scheme, &header[..length])?;
 

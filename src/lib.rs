@@ -115,20 +115,17 @@
 //!
 //! # Stability
 //!
-//! A program that uses what these pages show keeps compiling, and keys, ciphertexts and encrypted
-//! data keep opening. That covers every documented item under `codekem`, `hazmat` included, the
-//! features, the names of the schemes and the bytes behind each name.
+//! Each release makes two promises.
 //!
-//! It does not cover:
+//! 1. A program that follows these pages, the README, the guides or `--help` keeps working. A name that
+//!    they show changes only where users gain, and `CHANGELOG.md` then gives the upgrade step. All else
+//!    may change: hidden items, the crates beneath the families, the set of backends, a scheme's
+//!    [`Status`], the text of errors, and the sizes of working memory, so name their constants.
+//! 2. What you stored opens, whole, in every later release: keys, ciphertexts, encrypted data and
+//!    checkpoints. The bytes behind a scheme's name never change.
 //!
-//! - hidden items, and those whose names begin with `raw_` or `RAW_`;
-//! - the crates beneath this one, such as `codekem-core` and `gf2m`, when they are used directly;
-//! - your own implementations of this crate's traits, except of [`SecretStorage`];
-//! - the sizes of scratch, prepared keys and other working state, so name their constants;
-//! - a scheme's [`Status`], the set of backends, and the text of errors and of `Debug`.
-//!
-//! A release may add schemes, items, and variants or fields to what is `non_exhaustive`. The versions of
-//! other crates that appear here, such as `rand_core` 0.10, stay: newer ones will come beside them.
+//! Safe defaults come before both. A wrong result, a loss or a leak under default settings is fixed at
+//! once, whatever was promised.
 #![no_std]
 #![forbid(unsafe_code)]
 
@@ -142,6 +139,13 @@ mod any_key;
 #[cfg(feature = "alloc")]
 mod any_prepared_key;
 pub mod cfs;
+/// HQC, the code-based KEM that NIST selected.
+///
+/// Versions of HQC with equal lengths give different secrets, and FIPS 207 may differ again. So each
+/// name states its version, and keeps its bytes. The crate `codekem-hqc` has these schemes alone.
+pub mod hqc {
+    pub use codekem_hqc::{Hqc1V5_1, Hqc3V5_1, Hqc5V5_1};
+}
 #[cfg(feature = "std")]
 mod io;
 #[cfg(feature = "alloc")]
@@ -149,8 +153,6 @@ mod key_file;
 #[cfg(feature = "alloc")]
 #[doc(hidden)]
 pub mod layout;
-#[cfg(feature = "alloc")]
-mod operations;
 #[cfg(feature = "kem")]
 pub mod rustcrypto;
 mod scheme;
@@ -160,18 +162,18 @@ mod serde;
 
 #[cfg(feature = "x25519")]
 pub use codekem_core::Hybrid;
+#[cfg(feature = "getrandom")]
+pub use codekem_core::SysRng;
+#[doc(hidden)]
+pub use codekem_core::implement;
 pub use codekem_core::{
     Backend, Ciphertext, Error, Item, Kem, PreparedKey, PreparedPublicKey, PreparesPublicKey,
     PublicKey, Reusable, Reuse, Scratch, SecretKey, SecretStorage, SharedSecret, Status, rand_core,
     stream, subtle,
 };
-#[doc(inline)]
-pub use codekem_hqc as hqc;
 #[cfg(feature = "hazmat")]
 #[doc(inline)]
 pub use codekem_lab as lab;
-#[cfg(feature = "getrandom")]
-pub use getrandom::SysRng;
 pub use gf2m::stack::with_stack_wiped;
 pub use goppa_mcbits::{mcbits, mceliece};
 #[cfg(feature = "pkcs8")]

@@ -4,9 +4,9 @@ use core::fmt;
 use core::hash::{Hash, Hasher};
 use core::str::FromStr;
 
-#[cfg(feature = "alloc")]
-use crate::operations::Operations;
-use crate::{Item, Kem, Reuse, Status};
+use codekem_core::implement::Row;
+
+use crate::{Kem, Reuse, Status};
 
 /// No name is longer: the header of a stream has no room for one.
 const MAX_NAME_BYTES: usize = 64;
@@ -23,20 +23,13 @@ const MAX_NAME_BYTES: usize = 64;
 /// assert_eq!(unknown.nearest(), scheme);
 /// ```
 #[derive(Clone, Copy)]
-pub struct Scheme(&'static Entry);
+pub struct Scheme(&'static Row<Erased>);
 
-struct Entry {
-    name: &'static str,
-    status: Status,
-    reuse: Reuse,
-    seed_bytes: usize,
-    public_key_bytes: usize,
-    secret_key_bytes: usize,
-    ciphertext_bytes: usize,
-    length_hint: fn(Item, usize, usize) -> Option<&'static str>,
-    #[cfg(feature = "alloc")]
-    operations: Operations,
-}
+#[cfg(feature = "alloc")]
+type Erased = dyn codekem_core::implement::Operations;
+/// Without an allocator nothing runs by name, and a scheme's value links none of its operations.
+#[cfg(not(feature = "alloc"))]
+type Erased = dyn Sync + core::panic::RefUnwindSafe;
 
 macro_rules! table {
     ($($module:ident $scheme:ident,)*) => {
@@ -58,22 +51,7 @@ impl Scheme {
     /// The scheme that a type stands for.
     pub const fn of<K: Kem>() -> Self {
         const { assert!(K::NAME.len() <= MAX_NAME_BYTES) };
-        Self(
-            &const {
-                Entry {
-                    name: K::NAME,
-                    status: K::STATUS,
-                    reuse: K::REUSE,
-                    seed_bytes: K::SEED_BYTES,
-                    public_key_bytes: K::PUBLIC_KEY_BYTES,
-                    secret_key_bytes: K::SECRET_KEY_BYTES,
-                    ciphertext_bytes: K::CIPHERTEXT_BYTES,
-                    length_hint: K::raw_length_hint,
-                    #[cfg(feature = "alloc")]
-                    operations: Operations::of::<K>(),
-                }
-            },
-        )
+        Self(K::ROW)
     }
 
     /// The name, in lower case. The bytes behind a name never change.
@@ -93,33 +71,27 @@ impl Scheme {
 
     /// The length of a seed for key generation.
     pub const fn seed_bytes(self) -> usize {
-        self.0.seed_bytes
+        self.0.bytes.seed
     }
 
     /// The length of a bare public key.
     pub const fn public_key_bytes(self) -> usize {
-        self.0.public_key_bytes
+        self.0.bytes.public_key
     }
 
     /// The length of a bare secret key.
     pub const fn secret_key_bytes(self) -> usize {
-        self.0.secret_key_bytes
+        self.0.bytes.secret_key
     }
 
     /// The length of a ciphertext.
     pub const fn ciphertext_bytes(self) -> usize {
-        self.0.ciphertext_bytes
+        self.0.bytes.ciphertext
     }
 
     /// Whether this is another scheme joined with X25519.
     pub fn is_hybrid(self) -> bool {
-        self.name().contains('+')
-    }
-
-    /// The hint of a length error, for a reader that stops before it holds the whole input.
-    #[doc(hidden)]
-    pub fn length_hint(self, item: Item, expected: usize, actual: usize) -> Option<&'static str> {
-        (self.0.length_hint)(item, expected, actual)
+        self.0.pairing.is_none()
     }
 
     /// Whether a secret key of either scheme serves the other. Classic McEliece with and without `f`
@@ -130,9 +102,10 @@ impl Scheme {
         self == other || self.name().starts_with("mceliece") && without_f(self).eq(without_f(other))
     }
 
-    #[cfg(feature = "alloc")]
-    pub(crate) fn operations(self) -> &'static Operations {
-        &self.0.operations
+    /// The scheme as data, whose methods are the operations. It is for codekem's own programs and checks.
+    #[doc(hidden)]
+    pub fn row(self) -> &'static Row<Erased> {
+        self.0
     }
 }
 

@@ -3,12 +3,32 @@
 /// Calls a macro with every scheme, as `module Type,` pairs. The table of names, the tests, the
 /// benchmarks and the checks all start here, so that none of them can miss a scheme. A family's
 /// schemes stand together, and the cheapest comes first: it gets the most costly tests.
+/// `with_schemes!(reusable callback)` leaves out those whose keys are for one use.
 ///
 /// This is for codekem's own crates, and may change in any release.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! with_schemes {
     ($callback:ident) => {
+        $crate::with_schemes! {
+            reusable $callback
+            cake Cake32771,
+            cake Cake32749,
+            cake Cake32719,
+            ouroboros Ouroboros40013,
+            ouroboros Ouroboros33997,
+            qcmdpc_mceliece QcMdpc80_2,
+            qcmdpc_mceliece QcMdpc80_3,
+            qcmdpc_mceliece QcMdpc80_4,
+            qcmdpc_mceliece QcMdpc128_2,
+            qcmdpc_mceliece QcMdpc128_3,
+            qcmdpc_mceliece QcMdpc128_4,
+            qcmdpc_mceliece QcMdpc256_2,
+            qcmdpc_mceliece QcMdpc256_3,
+            qcmdpc_mceliece QcMdpc256_4,
+        }
+    };
+    (reusable $callback:ident $($more:tt)*) => {
         $callback! {
             hqc Hqc1V5_1,
             hqc Hqc3V5_1,
@@ -51,20 +71,7 @@ macro_rules! with_schemes {
             bike BikeL1,
             bike BikeL3,
             bike BikeL5,
-            cake Cake32771,
-            cake Cake32749,
-            cake Cake32719,
-            ouroboros Ouroboros40013,
-            ouroboros Ouroboros33997,
-            qcmdpc_mceliece QcMdpc80_2,
-            qcmdpc_mceliece QcMdpc80_3,
-            qcmdpc_mceliece QcMdpc80_4,
-            qcmdpc_mceliece QcMdpc128_2,
-            qcmdpc_mceliece QcMdpc128_3,
-            qcmdpc_mceliece QcMdpc128_4,
-            qcmdpc_mceliece QcMdpc256_2,
-            qcmdpc_mceliece QcMdpc256_3,
-            qcmdpc_mceliece QcMdpc256_4,
+            $($more)*
         }
     };
 }

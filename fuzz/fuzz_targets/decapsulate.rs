@@ -3,8 +3,9 @@
 #![no_main]
 
 use arbitrary::Arbitrary;
-use codekem::{Ciphertext, Kem, PreparedKey, Reusable, SecretKey, SharedSecret};
-use codekem_fuzz::{Edit, Lanes, Pick, Setting, edited, pair, prepared, rng};
+use codekem::implement::{Keys, Secret};
+use codekem::{Reuse, Scratch, SharedSecret};
+use codekem_fuzz::{Edit, Lanes, Pick, Setting, edited, pair, rng};
 
 #[derive(Arbitrary, Debug)]
 struct Input {
@@ -15,69 +16,48 @@ struct Input {
     edits: Vec<Edit>,
 }
 
-libfuzzer_sys::fuzz_target!(|input: Input| {
-    macro_rules! run {
-        ($($schemes:tt)*) => { codekem_fuzz::dispatch!(input, with hybrids: $($schemes)*) };
-    }
-    codekem::with_schemes!(run);
-});
+libfuzzer_sys::fuzz_target!(|input: Input| check(&input));
 
-use one_time as cake;
-use one_time as ouroboros;
-use one_time as qcmdpc_mceliece;
-use reusable as bike;
-use reusable as hqc;
-use reusable as mcbits;
-use reusable as mceliece;
-
-fn one_time<K: Kem>(input: &Input) {
-    let (public, secret) = pair(input.scheme.0, 0);
-    let (honest, sent) = public.encapsulate(&mut rng(input.seed)).unwrap();
-    let Ok(ciphertext) = Ciphertext::<K>::from_bytes(edited(&honest, &input.edits)) else { return };
-    let secret = || SecretKey::<K, _>::from_bytes(secret.expose_bytes()).unwrap();
-    let expected = *secret().decapsulate_once(&ciphertext).expose_bytes();
-    assert_eq!(&expected == sent.expose_bytes(), ciphertext.as_bytes() == honest);
-    input.setting.with_scratch(K::DECAPSULATE_SCRATCH_BYTES, |scratch| {
-        let received = secret().decapsulate_once_in(&ciphertext, scratch).unwrap();
-        assert_eq!(received.expose_bytes(), &expected);
-    });
-}
-
-fn reusable<K: Reusable>(input: &Input) {
-    let honest = [0, 1].map(|which| {
-        let public = pair(input.scheme.0, which).0.typed::<K>().unwrap();
-        public.encapsulate(&mut rng(input.seed)).unwrap()
-    });
-    let Ok(ciphertext) = Ciphertext::<K>::from_bytes(edited(honest[0].0.as_bytes(), &input.edits))
-    else {
+fn check(input: &Input) {
+    let (scheme, row) = (input.scheme.0, input.scheme.0.row());
+    let exchange = |which| pair(scheme, which).0.encapsulate(&mut rng(input.seed)).unwrap();
+    let secret = |which| Secret::new(pair(scheme, which).1.expose_bytes());
+    let (honest, sent) = exchange(0);
+    let ciphertext = edited(&honest, &input.edits);
+    if scheme.check_ciphertext(&ciphertext).is_err() {
         return;
+    }
+    let open = |scratch: &mut Scratch<'_>| {
+        *row.decapsulate(secret(0), &ciphertext, scratch).unwrap().expose_bytes()
     };
-    let secret = pair(input.scheme.0, 0).1.typed::<K>().unwrap();
-    let expected = *secret.decapsulate(&ciphertext).expose_bytes();
-    assert_eq!(&expected == honest[0].1.expose_bytes(), ciphertext == honest[0].0);
+    let expected = Scratch::on_heap(row.scratch.decapsulate, open);
+    assert_eq!(&expected == sent.expose_bytes(), ciphertext == honest);
 
-    input.setting.with_scratch_for::<K, _>(|scratch| {
-        let keys = prepared::<K>(scratch);
-        assert_eq!(secret.decapsulate_in(&ciphertext, scratch).unwrap().expose_bytes(), &expected);
-        assert_eq!(keys[0].decapsulate_in(&ciphertext, scratch).unwrap().expose_bytes(), &expected);
+    input.setting.with_scratch_for(scheme, |scratch| {
+        assert_eq!(open(scratch), expected);
+        if row.reuse == Reuse::Never {
+            return;
+        }
+        let prepared = [0, 1].map(|which| {
+            row.prepare(secret(which), vec![0; row.bytes.prepared_key], scratch, |tables| tables)
+                .unwrap()
+        });
+        let key = prepared[0].view();
+        assert_eq!(
+            row.decapsulate_prepared(key, &ciphertext, scratch).unwrap().expose_bytes(),
+            &expected
+        );
 
         // The other lanes belong first to the same key, and then to the second.
-        for (other, (neighbour, sent)) in honest.iter().enumerate() {
-            let ciphertexts = input.lanes.spread::<K, _>(ciphertext.clone(), neighbour.clone());
+        let keys = input.lanes.spread(scheme, key, prepared[1].view());
+        for (other, keys) in
+            [Keys::Shared(key), Keys::PerLane(&|lane| keys[lane])].into_iter().enumerate()
+        {
+            let (neighbour, sent) = exchange(other);
+            let ciphertexts = input.lanes.spread(scheme, &ciphertext, &neighbour);
             let mut secrets = vec![SharedSecret::default(); ciphertexts.len()];
-            let outcome = if other == 0 {
-                keys[0].decapsulate_batch_in(&ciphertexts, &mut secrets, scratch)
-            } else {
-                let keys = input.lanes.spread::<K, _>(&keys[0], &keys[1]);
-                PreparedKey::<K>::decapsulate_batch_keys_in(
-                    &keys,
-                    &ciphertexts,
-                    &mut secrets,
-                    scratch,
-                )
-            };
-            outcome.unwrap();
-            let expected = input.lanes.spread::<K, _>(&expected, sent.expose_bytes());
+            row.decapsulate_batch(keys, &ciphertexts, &mut secrets, scratch).unwrap();
+            let expected = input.lanes.spread(scheme, &expected, sent.expose_bytes());
             assert!(secrets.iter().map(SharedSecret::expose_bytes).eq(expected));
         }
     });

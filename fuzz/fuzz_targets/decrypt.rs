@@ -40,7 +40,7 @@ fn mcbits<K: McBits>(input: &Input) {
         assert!(verdict.is_ok() || buffer == ciphertext);
         verdict.map(|()| buffer[K::OVERHEAD_BYTES..].to_vec())
     };
-    input.setting.with_scratch_for::<K, _>(|scratch| {
+    input.setting.with_scratch_for(input.scheme.0, |scratch| {
         let keys = prepared::<K>(scratch);
         let mut buffer = ciphertext.clone();
         let verdict = K::decrypt_in(&secret, &mut buffer, scratch).map(drop);
@@ -51,20 +51,23 @@ fn mcbits<K: McBits>(input: &Input) {
 
         // The other lanes belong first to the same key, and then to the second.
         for (other, neighbour) in honest.iter().enumerate() {
-            let mut buffers = input.lanes.spread::<K, _>(ciphertext.clone(), neighbour.clone());
+            let mut buffers =
+                input.lanes.spread(input.scheme.0, ciphertext.clone(), neighbour.clone());
             let mut verdicts = vec![Ok(()); buffers.len()];
             let outcome = if other == 0 {
                 K::decrypt_batch_in(&keys[0], &mut buffers, &mut verdicts, scratch)
             } else {
-                let keys = input.lanes.spread::<K, _>(&keys[0], &keys[1]);
+                let keys = input.lanes.spread(input.scheme.0, &keys[0], &keys[1]);
                 K::decrypt_batch_keys_in::<Vec<u8>>(&keys, &mut buffers, &mut verdicts, scratch)
             };
             outcome.unwrap();
             let results =
                 verdicts.into_iter().zip(&buffers).map(|(verdict, buffer)| result(verdict, buffer));
-            assert!(
-                results.eq(input.lanes.spread::<K, _>(expected.clone(), Ok(input.message.clone())))
-            );
+            assert!(results.eq(input.lanes.spread(
+                input.scheme.0,
+                expected.clone(),
+                Ok(input.message.clone())
+            )));
         }
     });
 }

@@ -5,7 +5,8 @@
 
 use arbitrary::Arbitrary;
 use codekem::bike::Bike;
-use codekem::{Error, Kem, PublicKey, SecretKey};
+use codekem::implement::{Expansion, Operations, Secret, random};
+use codekem::{Error, Scratch};
 use codekem_fuzz::{Edit, Pick, Setting, edited, rng};
 
 #[derive(Arbitrary, Debug)]
@@ -18,58 +19,50 @@ struct Input {
 }
 
 libfuzzer_sys::fuzz_target!(|input: Input| {
+    check(&input);
     macro_rules! run {
-        ($($schemes:tt)*) => { codekem_fuzz::dispatch!(input: $($schemes)*) };
+        ($($family:ident $scheme:ident,)*) => { $(run!($family: $scheme);)* };
+        (bike: $scheme:ident) => { codekem_fuzz::dispatch!(input: bike $scheme,) };
+        ($other:ident: $scheme:ident) => {};
     }
     codekem::with_schemes!(run);
 });
 
-use any as cake;
-use any as hqc;
-use any as ouroboros;
-use any as qcmdpc_mceliece;
-use goppa as mcbits;
-use goppa as mceliece;
-
-fn any<K: Kem>(input: &Input) {
-    check::<K>(input, Ok(()));
-}
-
-fn goppa<K: Kem>(input: &Input) {
-    check::<K>(input, Err(Error::InconsistentKey));
-}
-
-fn check<K: Kem>(input: &Input, verdict_on_damage: Result<(), Error>) {
-    let (public, original) = K::generate(&mut rng(input.seed)).unwrap();
+fn check(input: &Input) {
+    let (scheme, row) = (input.scheme.0, input.scheme.0.row());
+    let (public, original) = scheme.generate(&mut rng(input.seed)).unwrap();
     let (ciphertext, sent) = public.encapsulate(&mut rng(input.seed)).unwrap();
-    let bytes = K::GENERATE_SCRATCH_BYTES.max(K::ENCAPSULATE_SCRATCH_BYTES);
-    input.setting.with_scratch(bytes, |scratch| {
-        let [p, s, c] =
-            [K::PUBLIC_KEY_BYTES, K::SECRET_KEY_BYTES, K::CIPHERTEXT_BYTES].map(|n| vec![0xff; n]);
-        let again = K::generate_in(&mut rng(input.seed), p, s, scratch).unwrap();
-        assert!(again.0 == public && again.1.expose_bytes() == original.expose_bytes());
-        let again = public.encapsulate_in(&mut rng(input.seed), c, scratch).unwrap();
+    let (public, original) = (public.as_bytes(), original.expose_bytes());
+    input.setting.with_scratch(row.scratch.generate.max(row.scratch.encapsulate), |scratch| {
+        let [p, s, c] = [public, original, &ciphertext].map(|bytes| vec![0xff; bytes.len()]);
+        let again = row
+            .generate(&mut random(&mut rng(input.seed)), (p, s), scratch, |p, s| (p, s))
+            .unwrap();
+        assert!(again.0 == public && again.1.0 == original);
+        let (send, rng) = (<dyn Operations>::encapsulate, &mut rng(input.seed));
+        let again = row.encapsulate(send, public, &mut random(rng), c, scratch, |c| c).unwrap();
         assert!(again.0 == ciphertext && again.1.expose_bytes() == sent.expose_bytes());
     });
 
-    let Ok(secret) = SecretKey::<K>::from_bytes(edited(original.expose_bytes(), &input.edits))
-    else {
+    // X25519 ignores some bits of its key, so an edit to a hybrid's need not be damage.
+    let Some(pairing) = row.pairing else { return };
+    let edited = edited(original, &input.edits);
+    let (secret, intact) = (Secret::new(&edited[..]), edited == original);
+    if row.check_secret_key(secret).is_err() {
         return;
-    };
-    let intact = secret.expose_bytes() == original.expose_bytes();
-    let verdict = if intact { Ok(()) } else { verdict_on_damage };
-    assert_eq!(secret.validate(), verdict);
-    match secret.recover_public_key() {
-        Ok(recovered) => {
-            assert!(verdict.is_ok() && (!intact || recovered == public));
-            PublicKey::<K>::from_bytes(recovered.into_bytes()).unwrap();
-        }
-        Err(error) => assert_eq!(Err(error), verdict),
     }
+    let shows_damage = pairing.expansion == Expansion::Stored;
+    let verdict = if intact || !shows_damage { Ok(()) } else { Err(Error::InconsistentKey) };
+    let mut recovered = vec![0; public.len()];
+    Scratch::on_heap(row.scratch.generate, |scratch| {
+        assert_eq!(row.recover(secret, None, scratch), verdict);
+        assert_eq!(row.recover(secret, Some(&mut recovered), scratch), verdict);
+    });
+    assert!(verdict.is_err() || row.check_public_key(&recovered).is_ok());
+    assert!(!intact || recovered == public);
 }
 
 fn bike<K: Bike>(input: &Input) {
-    any::<K>(input);
     let count = usize::from(input.count % 70);
     let (batch, rng) = (K::generate_batch(&mut rng(input.seed), count), &mut rng(input.seed));
     assert_eq!(batch.as_ref().map(Vec::len), Ok(count));

@@ -57,9 +57,9 @@ fn mcbits<K: McBits>(input: &Input) {
     let expected = slow.decapsulate(ciphertext.as_bytes());
 
     let secret = SecretKey::<K, _>::from_bytes(secret).unwrap();
-    input.setting.with_scratch_for::<K, _>(|scratch| {
+    input.setting.with_scratch_for(input.scheme.0, |scratch| {
         let prepared = secret.prepare_in(vec![0; K::PREPARED_KEY_BYTES], scratch).unwrap();
-        let batch = input.lanes.spread::<K, _>(ciphertext.clone(), ciphertext.clone());
+        let batch = input.lanes.spread(input.scheme.0, ciphertext.clone(), ciphertext.clone());
         let [mut shared, mut own] = [(); 2].map(|()| vec![SharedSecret::default(); batch.len()]);
         prepared.decapsulate_batch_in(&batch, &mut shared, scratch).unwrap();
         let keys = vec![&prepared; batch.len()];

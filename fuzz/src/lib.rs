@@ -6,22 +6,16 @@ use std::sync::{LazyLock, OnceLock};
 use arbitrary::{Arbitrary, Unstructured};
 use chacha20::ChaCha8Rng;
 use codekem::rand_core::SeedableRng;
-use codekem::{AnyPublicKey, AnySecretKey, Backend, Kem, PreparedKey, Reusable, Scheme, Scratch};
+use codekem::{AnyPublicKey, AnySecretKey, Backend, PreparedKey, Reusable, Scheme, Scratch};
 
-/// Calls `$family::<Scheme>($input)` for the scheme that `$input.scheme` picks. A target has a
-/// function for each family, under the name of its module in `codekem`.
+/// Calls `$family::<Scheme>(&$input)` if `$input.scheme` picks that scheme, for what only one family can
+/// do. All else is reached through the scheme's row.
 #[macro_export]
 macro_rules! dispatch {
-    ($input:ident: $($family:ident $scheme:ident,)*) => {
-        $(if $input.scheme.0 == codekem::Scheme::of::<codekem::$family::$scheme>() {
+    ($input:ident: $family:ident $scheme:ident,) => {
+        if $input.scheme.0 == codekem::Scheme::of::<codekem::$family::$scheme>() {
             return $family::<codekem::$family::$scheme>(&$input);
-        })*
-    };
-    ($input:ident, with hybrids: $($family:ident $scheme:ident,)*) => {
-        $(if $input.scheme.0 == codekem::Scheme::of::<codekem::Hybrid<codekem::$family::$scheme>>() {
-            return $family::<codekem::Hybrid<codekem::$family::$scheme>>(&$input);
-        })*
-        $crate::dispatch!($input: $($family $scheme,)*)
+        }
     };
 }
 
@@ -107,8 +101,9 @@ pub struct Lanes {
 impl Lanes {
     /// `chosen` in its lane, among copies of `other`. Batches reach past one group: of 256 where they are
     /// bitsliced, and of 4 elsewhere.
-    pub fn spread<K: Kem, T: Clone>(self, chosen: T, other: T) -> Vec<T> {
-        let length = 1 + usize::from(self.length) % if K::NAME.starts_with("mc") { 330 } else { 9 };
+    pub fn spread<T: Clone>(self, scheme: Scheme, chosen: T, other: T) -> Vec<T> {
+        let length =
+            1 + usize::from(self.length) % if scheme.name().starts_with("mc") { 330 } else { 9 };
         let mut lanes = vec![other; length];
         lanes[usize::from(self.chosen) % length] = chosen;
         lanes
@@ -137,14 +132,14 @@ pub struct Setting {
 }
 
 impl Setting {
-    /// Runs `body` with scratch for any operation of `K`.
-    pub fn with_scratch_for<K: Reusable, R>(self, body: impl FnOnce(&mut Scratch<'_>) -> R) -> R {
-        let sizes = [
-            K::ENCAPSULATE_SCRATCH_BYTES,
-            K::DECAPSULATE_SCRATCH_BYTES,
-            K::PREPARE_SCRATCH_BYTES,
-            K::BATCH_SCRATCH_BYTES,
-        ];
+    /// Runs `body` with scratch for any operation of `scheme` on a key that exists.
+    pub fn with_scratch_for<R>(
+        self,
+        scheme: Scheme,
+        body: impl FnOnce(&mut Scratch<'_>) -> R,
+    ) -> R {
+        let needs = scheme.row().scratch;
+        let sizes = [needs.encapsulate, needs.decapsulate, needs.prepare, needs.batch];
         self.with_scratch(gf2m::largest(&sizes), body)
     }
 

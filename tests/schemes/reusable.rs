@@ -13,10 +13,7 @@ use crate::seeded::Noise;
 
 macro_rules! instantiate {
     ($($family:ident $scheme:ident,)*) => { $(instantiate!($family: $scheme);)* };
-    // These have keys for one use.
-    (cake: $scheme:ident) => {};
-    (ouroboros: $scheme:ident) => {};
-    (qcmdpc_mceliece: $scheme:ident) => {};
+    // Its keys are for one use.
     (hybrids: QcMdpc) => {};
     ($family:ident: $scheme:ident) => { tests_of! { $family $scheme:
         batches_of_any_length_agree_with_single_decapsulation
@@ -27,7 +24,7 @@ macro_rules! instantiate {
         prepared_keys_print_no_secret_and_cross_threads
     }};
 }
-codekem::with_schemes!(instantiate);
+codekem::with_schemes!(reusable instantiate);
 with_hybrids!(instantiate);
 
 /// A ciphertext, and what it gives under each unprepared key.

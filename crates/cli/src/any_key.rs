@@ -17,7 +17,7 @@ impl Key {
         let is_like_secret = |scheme: Scheme| {
             let (public, secret) = (scheme.public_key_bytes(), scheme.secret_key_bytes());
             contents.len().abs_diff(secret) < contents.len().abs_diff(public)
-                || scheme.length_hint(Item::SecretKey, secret, contents.len()).is_some()
+                || scheme.row().set.length_hint(Item::SecretKey, secret, contents.len()).is_some()
         };
         let as_secret = || AnySecretKey::from_key_file(contents, scheme).map(Self::Secret);
         match AnyPublicKey::from_key_file(contents, scheme) {

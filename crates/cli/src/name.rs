@@ -33,7 +33,7 @@ impl Name {
 
     pub fn length_hint(self, item: Item, expected: usize, actual: usize) -> Option<&'static str> {
         match self {
-            Self::Kem(scheme) => scheme.length_hint(item, expected, actual),
+            Self::Kem(scheme) => scheme.row().set.length_hint(item, expected, actual),
             Self::Cfs => None,
         }
     }

@@ -4,16 +4,17 @@
 //! The algorithms are those of Bernstein, Chou and Schwabe, "McBits: fast constant-time code-based
 //! cryptography", whose symbols and section numbers the source keeps.
 //!
+//! This crate works alone: it has the [`Kem`] trait, keys, hybrids and [`stream`]s of `codekem`.
+//!
 //! ```
-//! use codekem_core::Kem;
 //! use goppa_mcbits::mceliece::McEliece348864f;
-//! use getrandom::SysRng;
+//! use goppa_mcbits::{Kem, SysRng};
 //!
 //! let (public, secret) = McEliece348864f::generate(&mut SysRng)?;
 //! let (ciphertext, sent) = public.encapsulate(&mut SysRng)?;
 //! let received = secret.prepare().decapsulate(&ciphertext);
 //! assert_eq!(received.expose_bytes(), sent.expose_bytes());
-//! # Ok::<(), codekem_core::Error>(())
+//! # Ok::<(), goppa_mcbits::Error>(())
 //! ```
 #![no_std]
 #![forbid(unsafe_code)]
@@ -32,3 +33,5 @@ pub mod mcbits;
 pub mod mceliece;
 mod parity_check;
 mod scheme;
+
+pub use codekem_core::*;

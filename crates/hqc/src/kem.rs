@@ -1,157 +1,237 @@
-//! The salted Fujisaki–Okamoto transform, with implicit rejection.
+//! HQC-KEM: the salted Fujisaki–Okamoto transform, with implicit rejection.
 
-use codekem_core::implement::{Keys, Random, check_not_stuck, secret_bytes};
-use codekem_core::{Error, SharedSecret};
-use gf2m::keccak::{BATCH, Sha3_256, Sha3_512};
-use gf2m::{Arena, Mask, largest};
+use codekem_core::implement::{
+    Keys, Operations, Random, check_not_stuck, check_padding, concatenate, shared_secret,
+};
+use codekem_core::{Error, Item, SharedSecret};
+use gf2m::keccak::BATCH;
+use gf2m::{Arena, Backend, Secret};
 
-use crate::keys::{Owner, Recipient};
-use crate::set::{SALT_BYTES, Seed, Set};
+use crate::pke::{EncryptionKey, KeyPair};
+use crate::set::{HASH_BYTES, SALT_BYTES, SEED_BYTES, Set};
 
-/// Encapsulation.
+/// The specification's ek, expanded. A prepared public key holds these fields in order.
+#[derive(Clone, Copy)]
+struct EncapsulationKey<'a> {
+    /// H(ek).
+    hash: &'a [u8],
+    pke: EncryptionKey<'a>,
+}
+
+/// The specification's dk, expanded. A prepared key holds these fields in order.
+struct DecapsulationKey<'a> {
+    ek: EncapsulationKey<'a>,
+    y: &'a Secret,
+    /// The rejection secret σ.
+    sigma: &'a Secret,
+}
+
 impl Set {
-    const fn seal_room(&self) -> usize {
-        Arena::room_for::<Seed>(2) + self.encrypt_room()
+    /// HQC-KEM.Encaps.
+    fn encaps(
+        &self,
+        ek: EncapsulationKey<'_>,
+        random: Random<'_>,
+        ciphertext: &mut [u8],
+        mut arena: Arena<'_>,
+    ) -> Result<SharedSecret, Error> {
+        let length = self.code.message_bytes();
+        let drawn = arena.take(length + SALT_BYTES);
+        random(&mut drawn[..length])?;
+        random(&mut drawn[length..])?;
+        check_not_stuck(drawn)?;
+        let (m, salt) = (Secret::new(&drawn[..length]), &drawn[length..]);
+
+        let [k, theta] = self.G(ek.hash, m, salt, &mut arena);
+        let (c, sent_salt) = ciphertext.split_at_mut(self.encryption_bytes());
+        self.encrypt(ek.pke, m, theta, c, arena);
+        sent_salt.copy_from_slice(salt);
+        Ok(shared_secret(|secret| *secret = *k.expose()))
     }
 
-    /// (K, θ) = G(H(pk), m, salt). Writes the encryption of m under θ, and returns K.
-    fn seal(
+    /// HQC-KEM.Decaps. A batch brings its own K̄, since it hashes those side by side.
+    fn decaps(
         &self,
-        key: Recipient<'_>,
-        (message, salt): (&[u8], &[u8]),
-        encryption: &mut [u8],
+        dk: &DecapsulationKey<'_>,
+        ciphertext: &[u8],
+        k_bar: Option<&SharedSecret>,
         mut arena: Arena<'_>,
     ) -> SharedSecret {
-        let g = arena.take_one::<[Seed; 2]>();
-        Sha3_512::of(self.backend(), &[key.hash, message, salt, &[self.separators.g]])
-            .finish(g.as_flattened_mut());
-        let [shared, theta] = g;
-        self.encrypt([key.h, key.s], message, theta, encryption, arena);
-        let mut secret = SharedSecret::default();
-        *secret_bytes(&mut secret) = *shared;
-        secret
+        let (c, salt) = ciphertext.split_at(self.encryption_bytes());
+        let m = self.decrypt(dk.y, c, &mut arena);
+        let [k, theta] = self.G(dk.ek.hash, m, salt, &mut arena);
+        let c_again = arena.secret(c.len());
+        self.encrypt(dk.ek.pke, m, theta, c_again.expose_mut(), arena);
+        let k_bar = k_bar.cloned().unwrap_or_else(|| self.J(dk.ek.hash, dk.sigma, ciphertext));
+
+        shared_secret(|secret| {
+            *secret = *k_bar.expose_bytes();
+            c_again.equals(c).copy_bytes(secret, k.expose());
+        })
     }
 
-    pub const fn encapsulate_room(&self) -> usize {
-        Arena::room_for::<u8>(self.derived_bytes())
-            + Arena::room_for::<u8>(self.code.message_bytes() + SALT_BYTES)
-            + self.seal_room()
+    /// HQC-KEM.KeyGen, up to the encodings. It gives the key pair and σ.
+    fn keygen<'a>(&self, seed: &Secret, arena: &mut Arena<'a>) -> (KeyPair<'a>, &'a Secret) {
+        let [seed, sigma] = self.split_seed(seed, arena);
+        (self.key_pair(seed, arena), sigma)
     }
 
-    pub fn encapsulate(
+    /// Computes H(ek) and h, into `derived`.
+    fn expand_public<'a>(&self, public: &'a [u8], derived: &'a mut [u8]) -> EncapsulationKey<'a> {
+        let (hash, h) = derived.split_at_mut(HASH_BYTES);
+        self.H_and_expand(public, hash, h);
+        EncapsulationKey { hash, pke: EncryptionKey { h, s: &public[SEED_BYTES..] } }
+    }
+
+    fn encapsulation_key<'a>(&self, prepared: &'a [u8]) -> EncapsulationKey<'a> {
+        let (hash, elements) = prepared.split_at(HASH_BYTES);
+        let (h, s) = elements.split_at(self.ring.bytes());
+        EncapsulationKey { hash, pke: EncryptionKey { h, s } }
+    }
+
+    fn decapsulation_key<'a>(&self, prepared: &'a Secret) -> DecapsulationKey<'a> {
+        let (public, secret) = prepared.split_at(self.prepared_public_key_bytes());
+        let (y, sigma) = secret.split_at(self.ring.bytes());
+        DecapsulationKey { ek: self.encapsulation_key(public.expose()), y, sigma }
+    }
+}
+
+impl Operations for Set {
+    fn length_hint(&self, item: Item, _expected: usize, actual: usize) -> Option<&'static str> {
+        // Up to round 4 a seed had 40 bytes, and before v5.1 a secret key held the public one.
+        const ROUND_4: &str =
+            "it is likely a key from round 4 of HQC (2023), which does not interoperate with v5.1";
+        let k = self.code.message_bytes();
+        match (item, actual.checked_sub(self.public_key_bytes())?) {
+            (Item::SecretKey, more) if more == 64 + k => {
+                Some("it is likely a key from HQC v5.0, which does not interoperate with v5.1")
+            }
+            (Item::SecretKey, more) if more == 48 + k => Some(ROUND_4),
+            (Item::PublicKey, 8) => Some(ROUND_4),
+            (Item::SecretKey, 48) => Some(
+                "it is likely a key from HQC before 2023, which does not interoperate with v5.1",
+            ),
+            _ => None,
+        }
+    }
+
+    /// The key's owner hashes s with its padding clear, and would reject all that is sent to another.
+    fn check_public_key(&self, public: &[u8]) -> Result<(), Error> {
+        check_padding(Item::PublicKey, &public[SEED_BYTES..], self.ring.bits())
+    }
+
+    /// HQC rejects a set padding bit implicitly, like any other damage.
+    fn check_ciphertext(&self, _: &[u8]) -> Result<(), Error> {
+        Ok(())
+    }
+
+    fn generate(
+        &self,
+        seed: &Secret,
+        public: &mut [u8],
+        secret: &mut Secret,
+        backend: Backend,
+        arena: Arena<'_>,
+    ) -> Result<(), Error> {
+        secret.copy_from(seed);
+        self.recover(seed, Some(public), backend, arena)
+    }
+
+    fn recover(
+        &self,
+        seed: &Secret,
+        public: Option<&mut [u8]>,
+        backend: Backend,
+        mut arena: Arena<'_>,
+    ) -> Result<(), Error> {
+        if let Some(public) = public {
+            let (pair, _) = self.on(backend).keygen(seed, &mut arena);
+            concatenate(public, &[pair.rho, pair.ek.s]);
+        }
+        Ok(())
+    }
+
+    fn encapsulate(
         &self,
         public: &[u8],
         random: Random<'_>,
         ciphertext: &mut [u8],
+        backend: Backend,
         mut arena: Arena<'_>,
     ) -> Result<SharedSecret, Error> {
-        let key = self.derive(public, arena.take(self.derived_bytes()));
-        self.encapsulate_to(key, random, ciphertext, arena)
+        let set = self.on(backend);
+        let ek = set.expand_public(public, arena.take(set.derived_bytes()));
+        set.encaps(ek, random, ciphertext, arena)
     }
 
-    pub fn encapsulate_prepared(
+    fn decapsulate(
+        &self,
+        seed: &Secret,
+        ciphertext: &[u8],
+        backend: Backend,
+        mut arena: Arena<'_>,
+    ) -> SharedSecret {
+        let prepared = arena.secret(self.prepared_key_bytes());
+        self.prepare(seed, prepared, backend, arena.scope());
+        self.decapsulate_prepared(prepared, ciphertext, backend, arena)
+    }
+
+    fn prepare_public(&self, public: &[u8], prepared: &mut [u8], backend: Backend) {
+        let (derived, s) = prepared.split_at_mut(self.derived_bytes());
+        s.copy_from_slice(self.on(backend).expand_public(public, derived).pke.s);
+    }
+
+    fn encapsulate_prepared(
         &self,
         prepared: &[u8],
         random: Random<'_>,
         ciphertext: &mut [u8],
+        backend: Backend,
         arena: Arena<'_>,
     ) -> Result<SharedSecret, Error> {
-        self.encapsulate_to(self.recipient(prepared), random, ciphertext, arena)
+        self.on(backend).encaps(self.encapsulation_key(prepared), random, ciphertext, arena)
     }
 
-    fn encapsulate_to(
+    fn prepare(
         &self,
-        key: Recipient<'_>,
-        random: Random<'_>,
-        ciphertext: &mut [u8],
+        seed: &Secret,
+        prepared: &mut Secret,
+        backend: Backend,
         mut arena: Arena<'_>,
-    ) -> Result<SharedSecret, Error> {
-        let k = self.code.message_bytes();
-        let drawn = arena.take(k + SALT_BYTES);
-        random(&mut drawn[..k])?;
-        random(&mut drawn[k..])?;
-        check_not_stuck(drawn)?;
-        let (encryption, salt) = ciphertext.split_at_mut(self.encryption_bytes());
-        salt.copy_from_slice(&drawn[k..]);
-        Ok(self.seal(key, drawn.split_at(k), encryption, arena))
-    }
-}
-
-/// Decapsulation.
-impl Set {
-    pub const fn open_room(&self) -> usize {
-        let sealing = Arena::room_for::<u8>(self.encryption_bytes()) + self.seal_room();
-        Arena::room_for::<Seed>(1) + largest(&[self.decrypt_room(), sealing])
+    ) {
+        let set = self.on(backend);
+        let (KeyPair { rho, ek, y }, sigma) = set.keygen(seed, &mut arena);
+        let (hash, rest) = prepared.expose_mut().split_at_mut(HASH_BYTES);
+        set.H(rho, ek.s, hash);
+        concatenate(rest, &[ek.h, ek.s, y.expose(), sigma.expose()]);
     }
 
-    /// Decrypts m′ and seals it again. Returns K′, and whether that gave the same ciphertext.
-    fn open(
+    fn decapsulate_prepared(
         &self,
-        key: &Owner<'_>,
+        prepared: &Secret,
         ciphertext: &[u8],
-        mut arena: Arena<'_>,
-    ) -> (SharedSecret, Mask) {
-        let (encryption, salt) = ciphertext.split_at(self.encryption_bytes());
-        let message = arena.take(self.code.message_bytes());
-        self.decrypt(key.y, encryption, message, arena.scope());
-        let again = arena.take(encryption.len());
-        let secret = self.seal(key.public, (message, salt), again, arena);
-        (secret, Mask::equal_bytes(again, encryption))
+        backend: Backend,
+        arena: Arena<'_>,
+    ) -> SharedSecret {
+        self.on(backend).decaps(&self.decapsulation_key(prepared), ciphertext, None, arena)
     }
 
-    /// K′ for an honest ciphertext, and K̄ = J(H(pk), σ, ciphertext) for any other.
-    pub fn decapsulate_batch<'a>(
+    fn decapsulate_batch<'a>(
         &self,
         keys: Keys<'a>,
         ciphertext_of: &dyn Fn(usize) -> &'a [u8],
         secrets: &mut [SharedSecret],
+        backend: Backend,
         mut arena: Arena<'_>,
     ) {
+        let set = self.on(backend);
         for (group, secrets) in secrets.chunks_mut(BATCH).enumerate() {
-            let key = |i: usize| self.owner(keys.of(group * BATCH + i));
+            let dk = |i: usize| set.decapsulation_key(keys.of(group * BATCH + i));
             let ciphertext = |i: usize| ciphertext_of(group * BATCH + i);
-
-            // K̄ needs no decryption, so those of a group are hashed side by side.
-            let j = &mut [(); BATCH].map(|()| Sha3_256::new(self.backend()))[..secrets.len()];
-            Sha3_256::absorb_each(j, |i| key(i).public.hash);
-            Sha3_256::absorb_each(j, |i| key(i).sigma);
-            Sha3_256::absorb_each(j, ciphertext);
-            Sha3_256::absorb_each(j, |_| core::slice::from_ref(&self.separators.j));
-            let rejections = Sha3_256::finish_each(j);
-
-            for (i, (secret, rejection)) in secrets.iter_mut().zip(rejections).enumerate() {
-                let honest;
-                (*secret, honest) = self.open(&key(i), ciphertext(i), arena.scope());
-                (!honest).copy_bytes(secret_bytes(secret), rejection);
+            set.J_of_each(|i| (dk(i).ek.hash, dk(i).sigma, ciphertext(i)), secrets);
+            for (i, secret) in secrets.iter_mut().enumerate() {
+                *secret = set.decaps(&dk(i), ciphertext(i), Some(secret), arena.scope());
             }
         }
-    }
-
-    pub fn decapsulate_prepared(
-        &self,
-        prepared: &[u8],
-        ciphertext: &[u8],
-        arena: Arena<'_>,
-    ) -> SharedSecret {
-        let mut secret = SharedSecret::default();
-        let secrets = core::slice::from_mut(&mut secret);
-        self.decapsulate_batch(Keys::Shared(prepared), &|_| ciphertext, secrets, arena);
-        secret
-    }
-
-    pub const fn decapsulate_room(&self) -> usize {
-        Arena::room_for::<u8>(self.prepared_key_bytes())
-            + largest(&[self.expand_room(), self.open_room()])
-    }
-
-    pub fn decapsulate(
-        &self,
-        seed: &[u8],
-        ciphertext: &[u8],
-        mut arena: Arena<'_>,
-    ) -> SharedSecret {
-        let prepared = arena.take(self.prepared_key_bytes());
-        self.prepare(seed, prepared, arena.scope());
-        self.decapsulate_prepared(prepared, ciphertext, arena)
     }
 }

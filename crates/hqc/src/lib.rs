@@ -3,28 +3,27 @@
 //! Versions of HQC with equal lengths give different secrets, and FIPS 207 may differ again. So each
 //! name states its version, and keeps its bytes.
 //!
-//! ```
-//! # use codekem_hqc as hqc;
-//! # use {codekem_core::Kem, getrandom::SysRng};
-//! use hqc::Hqc3V5_1;
+//! This crate works alone: it has the [`Kem`] trait, keys, hybrids and [`stream`]s of `codekem`, and its
+//! features `alloc`, `avx2`, `getrandom`, `neon`, `x25519`, `serde` and `constant-time-multiplier`.
 //!
-//! let (public, secret) = Hqc3V5_1::generate(&mut SysRng)?;
+//! ```
+//! use codekem_hqc::{Hqc3V5_1, Hybrid, Kem, SysRng};
+//!
+//! let (public, secret) = Hybrid::<Hqc3V5_1>::generate(&mut SysRng)?;
 //! let (ciphertext, sent) = public.encapsulate(&mut SysRng)?;
 //! let received = secret.decapsulate(&ciphertext);
 //! assert_eq!(received.expose_bytes(), sent.expose_bytes());
-//! # Ok::<(), codekem_core::Error>(())
+//! # Ok::<(), codekem_hqc::Error>(())
 //! ```
 #![no_std]
 #![forbid(unsafe_code)]
 
 mod code;
-mod implement;
+mod hashes;
 mod kem;
-mod keys;
 mod pke;
-mod sampler;
 mod set;
-mod stack;
 mod v5_1;
 
+pub use codekem_core::*;
 pub use v5_1::{Hqc1V5_1, Hqc3V5_1, Hqc5V5_1};

@@ -1,50 +1,37 @@
-//! The encryption scheme under the KEM.
+//! HQC-PKE, the encryption scheme under the KEM, and its samplers of sparse elements.
 //!
 //! The public key is h and s = x + h·y. A message is hidden as u = r₁ + h·r₂ and v = code(m) + s·r₂ + e.
 //! Then v + u·y is the codeword plus x·r₂ + y·r₁ + e, which is light enough to decode.
 
-use gf2m::keccak::{Sha3_512, Shake256, Shake256Stream};
-use gf2m::{Arena, Block, bits, largest};
+use gf2m::keccak::Shake256Stream;
+use gf2m::{Arena, Block, Secret, bits, sparse};
 
 use crate::set::{Seed, Set};
 
-/// A key pair. Its ring elements are encoded.
+/// A candidate for a position of the key is three bytes.
+const CANDIDATES: u32 = 1 << 24;
+
+/// Two ring elements, encoded.
+#[derive(Clone, Copy)]
+pub(crate) struct EncryptionKey<'a> {
+    pub h: &'a [u8],
+    pub s: &'a [u8],
+}
+
 pub(crate) struct KeyPair<'a> {
     /// The seed of h.
     pub rho: &'a Seed,
-    pub h: &'a [u8],
-    pub s: &'a [u8],
-    pub y: &'a [u8],
+    pub ek: EncryptionKey<'a>,
+    pub y: &'a Secret,
 }
 
 impl Set {
-    pub fn stream(&self, seed: &[u8]) -> Shake256Stream {
-        Shake256::of(self.backend(), &[seed, self.separators.stream]).into_stream()
-    }
-
-    /// Reads an element, and ignores its padding.
-    fn element<'a>(&self, encoding: &[u8], arena: &mut Arena<'a>) -> &'a [Block] {
-        let element = self.ring.decode(encoding, arena);
-        bits::truncate(element, self.ring.bits());
-        element
-    }
-
-    pub const fn key_pair_room(&self) -> usize {
-        Arena::room_for::<Seed>(2)
-            + self.ring.room_for(3)
-            + largest(&[self.sampler_room(), self.ring.mul_room()])
-    }
-
-    pub fn key_pair<'a>(&self, seed: &Seed, arena: &mut Arena<'a>) -> KeyPair<'a> {
+    pub(crate) fn key_pair<'a>(&self, seed: &Secret, arena: &mut Arena<'a>) -> KeyPair<'a> {
         let ring = &self.ring;
-        let seeds = arena.take_one::<[Seed; 2]>();
-        Sha3_512::of(self.backend(), &[seed, &[self.separators.i]])
-            .finish(seeds.as_flattened_mut());
-        let [secret_seed, rho] = seeds;
-
+        let [secret_seed, rho] = self.I(seed, arena).map(Secret::expose);
         let [y, s, h] = [(); 3].map(|()| arena.take(ring.words()));
         {
-            let (mut secret, mut public) = (self.stream(secret_seed), self.stream(rho));
+            let (mut secret, mut public) = (self.xof(secret_seed), self.xof(rho));
             let mut unread = &mut bytemuck::cast_slice_mut(h)[..ring.bytes()];
             let read = &mut |bytes: &mut [u8]| secret.read_with(bytes, &mut public, &mut unread);
             self.sample_key(read, y, arena.scope());
@@ -53,24 +40,20 @@ impl Set {
         }
         bits::truncate(h, ring.bits());
         ring.mul_add(s, h, y, arena.scope());
-        KeyPair { rho, h: ring.encoding(h), s: ring.encoding(s), y: ring.encoding(y) }
-    }
-
-    pub const fn encrypt_room(&self) -> usize {
-        let product = self.ring.room_for(1) + self.ring.mul_room();
-        self.ring.room_for(2) + largest(&[self.sampler_room(), product, self.code.encode_room()])
+        let ek = EncryptionKey { h: ring.encoding(h), s: ring.encoding(s) };
+        KeyPair { rho, ek, y: Secret::new(ring.encoding(y)) }
     }
 
     /// Writes u and v, with all their randomness from θ.
-    pub fn encrypt(
+    pub(crate) fn encrypt(
         &self,
-        [h, s]: [&[u8]; 2],
-        message: &[u8],
-        theta: &Seed,
+        EncryptionKey { h, s }: EncryptionKey<'_>,
+        m: &Secret,
+        theta: &Secret,
         encryption: &mut [u8],
         mut arena: Arena<'_>,
     ) {
-        let (ring, mut stream) = (&self.ring, self.stream(theta));
+        let (ring, mut stream) = (&self.ring, self.xof(theta.expose()));
         let (u, v) = encryption.split_at_mut(ring.bytes());
         let [r2, sum] = [(); 2].map(|()| arena.take(ring.words()));
         self.sample_error(&mut stream, r2, arena.scope());
@@ -81,24 +64,102 @@ impl Set {
             ring.mul_add(sum, self.element(factor, &mut arena), r2, arena);
             part.copy_from_slice(&ring.encoding(sum)[..part.len()]);
         }
-        self.code.add_codeword(self.backend(), v, message, arena);
-    }
-
-    pub const fn decrypt_room(&self) -> usize {
-        let product = self.ring.room_for(2) + self.ring.mul_room();
-        self.ring.room_for(1) + largest(&[product, self.code.decode_room()])
+        self.code.add_codeword(self.backend(), v, m.expose(), arena);
     }
 
     /// Decodes v + u·y.
-    pub fn decrypt(&self, y: &[u8], encryption: &[u8], message: &mut [u8], mut arena: Arena<'_>) {
+    pub(crate) fn decrypt<'a>(
+        &self,
+        y: &Secret,
+        encryption: &[u8],
+        arena: &mut Arena<'a>,
+    ) -> &'a Secret {
+        let (m, mut arena) = (arena.secret(self.code.message_bytes()), arena.scope());
         let (u, v) = encryption.split_at(self.ring.bytes());
         let word = arena.take(self.ring.words());
         bits::fill(word, v);
         {
             let mut arena = arena.scope();
-            let (u, y) = (self.element(u, &mut arena), self.element(y, &mut arena));
+            let (u, y) = (self.element(u, &mut arena), self.element(y.expose(), &mut arena));
             self.ring.mul_add(word, u, y, arena);
         }
-        self.code.decode(self.backend(), &self.ring.encoding(word)[..v.len()], message, arena);
+        self.code.decode(
+            self.backend(),
+            &self.ring.encoding(word)[..v.len()],
+            m.expose_mut(),
+            arena,
+        );
+        m
+    }
+
+    /// Reads an element, and ignores its padding.
+    fn element<'a>(&self, encoding: &[u8], arena: &mut Arena<'a>) -> &'a [Block] {
+        let element = self.ring.decode(encoding, arena);
+        bits::truncate(element, self.ring.bits());
+        element
+    }
+
+    /// x or y, exactly uniform. Its time varies, so it must never run on a decoder's output.
+    fn sample_key(
+        &self,
+        read: &mut impl FnMut(&mut [u8]),
+        element: &mut [Block],
+        mut arena: Arena<'_>,
+    ) {
+        let n = self.ring.bits() as u32;
+        let limit = n * (self.reciprocal >> 16);
+        debug_assert_eq!(limit, CANDIDATES - CANDIDATES % n);
+        let random = arena.take::<u8>(3 * self.key_weight);
+        let list = arena.take_zeroed::<Block>(self.key_weight.div_ceil(8));
+
+        let mut count = 0;
+        while count < self.key_weight {
+            // Only as many as are missing: the stream's next reader must get the rest.
+            read(&mut random[3 * count..]);
+            let positions = &mut bytemuck::cast_slice_mut(list)[..self.key_weight];
+            for (i, position) in positions.iter_mut().enumerate().skip(count) {
+                let bytes = &random[3 * i..][..3];
+                let candidate = u32::from_le_bytes([bytes[0], bytes[1], bytes[2], 0]);
+                let too_large = (limit - 1).wrapping_sub(candidate) & 1 << 31;
+                *position = self.reduce(candidate) | too_large;
+            }
+            count = sparse::keep_new(self.backend(), list, count..self.key_weight, n);
+        }
+        self.set_bits(element, &bytemuck::cast_slice(list)[..count]);
+    }
+
+    /// r₁, r₂ or e, from a fixed amount of the stream.
+    fn sample_error(
+        &self,
+        stream: &mut Shake256Stream,
+        element: &mut [Block],
+        mut arena: Arena<'_>,
+    ) {
+        let random = arena.take::<[u8; 4]>(self.error_weight);
+        stream.read(random.as_flattened_mut());
+        self.set_bits(
+            element,
+            sparse::sample(self.backend(), random.iter(), self.ring.bits(), &mut arena),
+        );
+    }
+
+    /// `candidate % n`, without a division.
+    fn reduce(&self, candidate: u32) -> u32 {
+        let n = self.ring.bits() as u32;
+        let quotient = (self.backend().multiply(candidate, self.reciprocal.into()) >> 40) as u32;
+        candidate.wrapping_sub(self.backend().multiply(quotient, n.into()) as u32)
+    }
+
+    fn set_bits(&self, element: &mut [Block], positions: &[u32]) {
+        bytemuck::fill_zeroes(element);
+        sparse::set_bits(self.backend(), element, positions);
+    }
+}
+
+#[test]
+fn reduction_is_the_remainder_of_every_candidate() {
+    for set in crate::v5_1::SETS {
+        let n = set.ring.bits() as u32;
+        assert!((0..CANDIDATES).all(|candidate| set.reduce(candidate) == candidate % n));
     }
 }

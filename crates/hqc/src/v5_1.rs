@@ -1,41 +1,46 @@
-//! Every number that belongs to version 5.1.
+//! The parameter sets of version 5.1.
 
-use codekem_core::Item;
+use codekem_core::{PreparesPublicKey, Reusable, scheme};
+use gf2m::ring::Ring;
 
-use crate::implement::sets;
-use crate::set::{Separators, Set, Version};
+use crate::code::{Code, ReedMuller, reed_solomon};
+use crate::set::Set;
 
-const VERSION: Version = Version {
-    name: "v5.1",
-    separators: Separators { g: 0, h: 1, i: 2, j: 3, stream: &[] },
-    modulus: 0x11b,
-    alpha: 3,
-    position_flip: 7,
-    length_hint,
-};
+/// The primitive element of GF(256), whose modulus is that of AES.
+const ALPHA: u32 = 3;
+const _: () = assert!(gf2m::field::Field::<8>::MODULUS == 0x11b);
+
+macro_rules! sets {
+    ($(
+        $scheme:ident: $name:literal, category $category:literal, n $n:literal, n1 $n1:literal,
+        k $k:literal, copies $copies:literal, w $w:literal, wr $wr:literal, separator $separator:literal;
+    )*) => {$(
+        scheme! {
+            #[doc = concat!("`", $name, "`, for NIST's security category ", $category, ".")]
+            $scheme [Reusable, PreparesPublicKey]: Set = Set {
+                ring: Ring::new($n),
+                reciprocal: (1u64 << 40).div_ceil($n) as u32,
+                code: Code {
+                    outer: reed_solomon!($n1, $k, ALPHA),
+                    inner: ReedMuller { copies: $copies, flip: 7 },
+                },
+                key_weight: $w,
+                error_weight: $wr,
+                key_separator: $separator,
+            }
+            .row($name, "v5.1")
+        }
+    )*};
+}
 
 sets! {
-    VERSION;
     Hqc1V5_1: "hqc-1-v5.1", category 1, n 17669, n1 46, k 16, copies 3, w  67, wr  76, separator 0x10;
     Hqc3V5_1: "hqc-3-v5.1", category 3, n 35851, n1 56, k 24, copies 5, w 101, wr 114, separator 0x18;
     Hqc5V5_1: "hqc-5-v5.1", category 5, n 57637, n1 90, k 32, copies 5, w 132, wr 150, separator 0x20;
 }
 
-fn length_hint(set: &Set, item: Item, actual: usize) -> Option<&'static str> {
-    // Up to round 4 a seed had 40 bytes, and before v5.1 a secret key held the public one.
-    let (public, k) = (set.public_key_bytes(), set.code.message_bytes());
-    match (item, actual.checked_sub(public)?) {
-        (Item::SecretKey, more) if more == 64 + k => {
-            Some("it is likely a key from HQC v5.0, which does not interoperate with v5.1")
-        }
-        (Item::SecretKey, more) if more == 48 + k => Some(ROUND_4),
-        (Item::PublicKey, 8) => Some(ROUND_4),
-        (Item::SecretKey, 48) => {
-            Some("it is likely a key from HQC before 2023, which does not interoperate with v5.1")
-        }
-        _ => None,
-    }
-}
-
-const ROUND_4: &str =
-    "it is likely a key from round 4 of HQC (2023), which does not interoperate with v5.1";
+#[cfg(test)]
+pub(crate) const SETS: [&Set; 3] = {
+    use codekem_core::Kem;
+    [&Hqc1V5_1::ROW.set, &Hqc3V5_1::ROW.set, &Hqc5V5_1::ROW.set]
+};

@@ -2,8 +2,6 @@
 
 use core::fmt;
 
-use crate::Kem;
-
 /// The reason why an operation gave no result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -145,19 +143,6 @@ impl Item {
         } else {
             Err(Error::Length { item: self, expected, actual, hint: None })
         }
-    }
-
-    /// Fails unless an encoding of the scheme `K` has its length, with the scheme's hint.
-    #[doc(hidden)]
-    pub fn check_encoding<K: Kem>(self, expected: usize, actual: usize) -> Result<(), Error> {
-        if actual == expected {
-            return Ok(());
-        }
-        let hint = K::raw_length_hint(self, expected, actual).or_else(|| {
-            (self == Self::PublicKey && actual == expected + 32)
-                .then_some("it likely belongs to the hybrid with X25519")
-        });
-        Err(Error::Length { item: self, expected, actual, hint })
     }
 
     /// Fails unless `actual >= minimum`.

@@ -3,15 +3,10 @@
 #[cfg(feature = "alloc")]
 use alloc::vec;
 
-use gf2m::declassify_bytes;
 use rand_core::TryCryptoRng;
 
-use crate::implement::{Random, RawKem, RawPreparesPublicKey, RawReusable, random};
-use crate::storage::Wiping;
-use crate::{Error, Item, PublicKey, Reuse, Scratch, SecretKey, SecretStorage, Status, wiped};
-
-/// The longest seed of any scheme.
-const MAX_SEED_BYTES: usize = 64;
+use crate::implement::{Operations, Row, Wiping, random};
+use crate::{Error, PublicKey, Reuse, Scratch, SecretKey, SecretStorage, Status};
 
 /// A key pair, with the storage of each half.
 type KeyPair<K, P, S> = (PublicKey<K, P>, SecretKey<K, S>);
@@ -19,29 +14,36 @@ type KeyPair<K, P, S> = (PublicKey<K, P>, SecretKey<K, S>);
 /// A key encapsulation mechanism. Only codekem's own crates implement it.
 ///
 /// The scheme makes keys; [`PublicKey`] encapsulates and [`SecretKey`] decapsulates.
-pub trait Kem: RawKem + Sized + Send + Sync + 'static {
+pub trait Kem: Sized + Send + Sync + 'static {
+    /// The type of its family's parameter sets.
+    #[doc(hidden)]
+    type Set: Operations;
+    /// The scheme as data, from which all else here follows.
+    #[doc(hidden)]
+    const ROW: &'static Row<Self::Set>;
+
     /// The scheme's name, such as `mcbits-4096-41`. The bytes behind a name never change.
-    const NAME: &'static str;
+    const NAME: &'static str = Self::ROW.name;
     /// How far the scheme can be trusted.
-    const STATUS: Status;
+    const STATUS: Status = Self::ROW.status;
     /// Whether a secret key may be used more than once.
-    const REUSE: Reuse;
+    const REUSE: Reuse = Self::ROW.reuse;
 
     /// The length of a seed for key generation.
-    const SEED_BYTES: usize;
+    const SEED_BYTES: usize = Self::ROW.bytes.seed;
     /// The length of a public key.
-    const PUBLIC_KEY_BYTES: usize;
+    const PUBLIC_KEY_BYTES: usize = Self::ROW.bytes.public_key;
     /// The length of a secret key.
-    const SECRET_KEY_BYTES: usize;
+    const SECRET_KEY_BYTES: usize = Self::ROW.bytes.secret_key;
     /// The length of a ciphertext.
-    const CIPHERTEXT_BYTES: usize;
+    const CIPHERTEXT_BYTES: usize = Self::ROW.bytes.ciphertext;
 
     /// The scratch that key generation needs.
-    const GENERATE_SCRATCH_BYTES: usize;
+    const GENERATE_SCRATCH_BYTES: usize = Self::ROW.scratch.generate;
     /// The scratch that encapsulation needs.
-    const ENCAPSULATE_SCRATCH_BYTES: usize;
+    const ENCAPSULATE_SCRATCH_BYTES: usize = Self::ROW.scratch.encapsulate;
     /// The scratch that one decapsulation needs, with or without a prepared key.
-    const DECAPSULATE_SCRATCH_BYTES: usize;
+    const DECAPSULATE_SCRATCH_BYTES: usize = Self::ROW.scratch.decapsulate;
 
     /// Makes a key pair from one request of [`Kem::SEED_BYTES`] to `rng`.
     #[cfg(feature = "alloc")]
@@ -75,7 +77,7 @@ pub trait Kem: RawKem + Sized + Send + Sync + 'static {
         P: AsRef<[u8]> + AsMut<[u8]>,
         S: SecretStorage + AsMut<[u8]>,
     {
-        generate(&mut random(rng), public, secret, scratch)
+        Self::ROW.generate(&mut random(rng), (public, secret), scratch, key_pair)
     }
 
     /// Derives a key pair from a seed, in the caller's buffers.
@@ -89,54 +91,31 @@ pub trait Kem: RawKem + Sized + Send + Sync + 'static {
         P: AsRef<[u8]> + AsMut<[u8]>,
         S: SecretStorage + AsMut<[u8]>,
     {
-        Item::Seed.check_length(Self::SEED_BYTES, seed.len())?;
-        let copy_seed = &mut |copy: &mut [u8]| {
-            copy.copy_from_slice(seed);
-            Ok(())
-        };
-        generate(copy_seed, public, secret, scratch)
+        Self::ROW.generate(&mut Self::ROW.replay(seed)?, (public, secret), scratch, key_pair)
     }
 }
 
 /// A [`Kem`] whose secret keys can open many ciphertexts, and so can be prepared and used in batches.
 /// Only codekem's own crates implement it.
-pub trait Reusable: Kem + RawReusable {
+pub trait Reusable: Kem {
     /// The length of a [`PreparedKey`](crate::PreparedKey)'s storage.
-    const PREPARED_KEY_BYTES: usize;
+    const PREPARED_KEY_BYTES: usize = Self::ROW.bytes.prepared_key;
     /// The scratch that preparing a key needs.
-    const PREPARE_SCRATCH_BYTES: usize;
+    const PREPARE_SCRATCH_BYTES: usize = Self::ROW.scratch.prepare;
     /// The scratch that a batch of any length needs.
-    const BATCH_SCRATCH_BYTES: usize;
+    const BATCH_SCRATCH_BYTES: usize = Self::ROW.scratch.batch;
 }
 
 /// A [`Kem`] in which much of an encapsulation depends on the public key alone, and can be done once.
 /// Only codekem's own crates implement it.
-pub trait PreparesPublicKey: Kem + RawPreparesPublicKey {
+pub trait PreparesPublicKey: Kem {
     /// The length of a [`PreparedPublicKey`](crate::PreparedPublicKey)'s storage.
-    const PREPARED_PUBLIC_KEY_BYTES: usize;
+    const PREPARED_PUBLIC_KEY_BYTES: usize = Self::ROW.bytes.prepared_public_key.unwrap();
 }
 
-fn generate<K: Kem, P, S>(
-    draw_seed: Random<'_>,
-    mut public: P,
-    mut secret: S,
-    scratch: &mut Scratch<'_>,
-) -> Result<KeyPair<K, P, S>, Error>
-where
-    P: AsRef<[u8]> + AsMut<[u8]>,
-    S: SecretStorage + AsMut<[u8]>,
-{
-    const { assert!(K::SEED_BYTES <= MAX_SEED_BYTES) };
-    Item::PublicKey.check_length(K::PUBLIC_KEY_BYTES, public.as_mut().len())?;
-    Item::SecretKey.check_length(K::SECRET_KEY_BYTES, secret.as_mut().len())?;
-    let mut secret = Wiping(secret);
-    scratch.lend(K::GENERATE_SCRATCH_BYTES, K::RAW_STACK.generate, |backend, arena| {
-        let mut room = Wiping([0; MAX_SEED_BYTES]);
-        let seed = &mut room.0[..K::SEED_BYTES];
-        draw_seed(seed)?;
-        wiped::check_seed(Item::Seed, seed)?;
-        K::raw_generate(seed, public.as_mut(), secret.0.as_mut(), backend, arena)?;
-        declassify_bytes(public.as_mut(), "a finished public key is published");
-        Ok((PublicKey::trusted(public), SecretKey::trusted(secret)))
-    })
+fn key_pair<K: Kem, P: AsRef<[u8]>, S: SecretStorage>(
+    public: P,
+    secret: Wiping<S>,
+) -> KeyPair<K, P, S> {
+    (PublicKey::trusted(public), SecretKey::trusted(secret))
 }

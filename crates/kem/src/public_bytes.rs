@@ -1,24 +1,32 @@
-//! What public keys and ciphertexts have in common: validated bytes that anyone may read.
+//! Public keys and ciphertexts: checked bytes that anyone may read.
+
+use core::fmt;
+use core::marker::PhantomData;
+
+#[cfg(feature = "serde")]
+use serdect::serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use crate::storage::Owned;
+use crate::{Error, Kem};
 
 macro_rules! public_bytes {
-    ($(#[$doc:meta])* $name:ident, $length:ident, $($check:expr),+) => {
+    ($(#[$doc:meta])* $name:ident, $length:ident, $check:ident) => {
         $(#[$doc])*
-        pub struct $name<K, B = $crate::storage::Owned> {
+        pub struct $name<K, B = Owned> {
             bytes: B,
-            scheme: core::marker::PhantomData<K>,
+            scheme: PhantomData<K>,
         }
 
-        impl<K: $crate::Kem, B: AsRef<[u8]>> $name<K, B> {
+        impl<K: Kem, B: AsRef<[u8]>> $name<K, B> {
             /// Wraps borrowed or owned bytes, after checking that they are well formed.
-            pub fn from_bytes(bytes: B) -> Result<Self, $crate::Error> {
-                $crate::Item::$name.check_encoding::<K>(K::$length, bytes.as_ref().len())?;
-                $($check(bytes.as_ref())?;)+
+            pub fn from_bytes(bytes: B) -> Result<Self, Error> {
+                K::ROW.$check(bytes.as_ref())?;
                 Ok(Self::trusted(bytes))
             }
 
             /// Wraps bytes that the scheme has just made.
             pub(crate) fn trusted(bytes: B) -> Self {
-                Self { bytes, scheme: core::marker::PhantomData }
+                Self { bytes, scheme: PhantomData }
             }
 
             /// The bare encoding.
@@ -52,11 +60,42 @@ macro_rules! public_bytes {
 
         impl<K, B: AsRef<[u8]>> Eq for $name<K, B> {}
 
-        impl<K: $crate::Kem, B> core::fmt::Debug for $name<K, B> {
-            fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        impl<K: Kem, B> fmt::Debug for $name<K, B> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 write!(f, "{}({}, {} bytes)", stringify!($name), K::NAME, K::$length)
+            }
+        }
+
+        /// The bare bytes: hexadecimal in text formats.
+        #[cfg(feature = "serde")]
+        impl<K: Kem, B: AsRef<[u8]>> Serialize for $name<K, B> {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serdect::slice::serialize_hex_lower_or_bin(self, serializer)
+            }
+        }
+
+        /// Checks the bytes as `from_bytes` does.
+        #[cfg(feature = "serde")]
+        impl<'de, K: Kem> Deserialize<'de> for $name<K> {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let bytes = serdect::slice::deserialize_hex_or_bin_vec(deserializer)?;
+                Self::from_bytes(bytes).map_err(de::Error::custom)
             }
         }
     };
 }
-pub(crate) use public_bytes;
+
+public_bytes! {
+    /// A well-formed public key of the scheme `K`, in the storage `B`, which may be read-only.
+    ///
+    /// It has its scheme's length, no padding bit set, and no run of 20 bytes that are all zero or all
+    /// 0xFF. That catches wiped memory and erased flash, but a key must still be authenticated.
+    PublicKey, PUBLIC_KEY_BYTES, check_public_key
+}
+
+public_bytes! {
+    /// A well-formed ciphertext of the scheme `K`, in the storage `B`.
+    ///
+    /// Well-formed does not mean honest: a forged ciphertext decapsulates to a pseudorandom secret.
+    Ciphertext, CIPHERTEXT_BYTES, check_ciphertext
+}

@@ -1,21 +1,12 @@
-//! Public keys, and encapsulation.
+//! Encapsulation, to a public key as stored or as prepared.
 
-use gf2m::{Arena, Backend, declassify_bytes};
+use core::fmt;
+use core::marker::PhantomData;
+
 use rand_core::TryCryptoRng;
 
-use crate::implement::{Random, random};
-use crate::public_bytes::public_bytes;
-use crate::{
-    Ciphertext, Error, Item, Kem, PreparedPublicKey, PreparesPublicKey, Scratch, SharedSecret,
-};
-
-public_bytes! {
-    /// A well-formed public key of the scheme `K`, in the storage `B`, which may be read-only.
-    ///
-    /// It has its scheme's length, no padding bit set, and no run of 20 bytes that are all zero or all
-    /// 0xFF. That catches wiped memory and erased flash, but a key must still be authenticated.
-    PublicKey, PUBLIC_KEY_BYTES, crate::wiped::check_public_key, K::raw_check_public_key
-}
+use crate::implement::{Operations, Owned, random};
+use crate::{Ciphertext, Error, Kem, PreparesPublicKey, PublicKey, Scratch, SharedSecret};
 
 impl<K: Kem, B: AsRef<[u8]>> PublicKey<K, B> {
     /// Makes a fresh secret, and the ciphertext that conveys it to this key's owner.
@@ -40,7 +31,8 @@ impl<K: Kem, B: AsRef<[u8]>> PublicKey<K, B> {
         R: TryCryptoRng + ?Sized,
         C: AsRef<[u8]> + AsMut<[u8]>,
     {
-        encapsulate(K::raw_encapsulate, self.as_bytes(), &mut random(rng), ciphertext, scratch)
+        let (operation, key, random) = (K::Set::encapsulate, self.as_bytes(), &mut random(rng));
+        K::ROW.encapsulate(operation, key, random, ciphertext, scratch, Ciphertext::trusted)
     }
 }
 
@@ -57,31 +49,65 @@ impl<K: PreparesPublicKey, B: AsRef<[u8]>> PublicKey<K, B> {
     /// only chooses the backend, and may be empty.
     pub fn prepare_in<P: AsRef<[u8]> + AsMut<[u8]>>(
         &self,
-        prepared: P,
+        mut prepared: P,
         scratch: &mut Scratch<'_>,
     ) -> Result<PreparedPublicKey<K, P>, Error> {
-        PreparedPublicKey::new(self.as_bytes(), prepared, scratch)
+        K::ROW.prepare_public(self.as_bytes(), prepared.as_mut(), scratch)?;
+        Ok(PreparedPublicKey { bytes: prepared, scheme: PhantomData })
     }
 }
 
-/// With the scheme's `operation` on a key, as stored or as prepared.
-pub(crate) fn encapsulate<K: Kem, C: AsRef<[u8]> + AsMut<[u8]>>(
-    operation: impl FnOnce(
-        &[u8],
-        Random<'_>,
-        &mut [u8],
-        Backend,
-        Arena<'_>,
-    ) -> Result<SharedSecret, Error>,
-    key: &[u8],
-    random: Random<'_>,
-    mut ciphertext: C,
-    scratch: &mut Scratch<'_>,
-) -> Result<(Ciphertext<K, C>, SharedSecret), Error> {
-    Item::Ciphertext.check_length(K::CIPHERTEXT_BYTES, ciphertext.as_mut().len())?;
-    scratch.lend(K::ENCAPSULATE_SCRATCH_BYTES, K::RAW_STACK.encapsulate, move |backend, arena| {
-        let secret = operation(key, random, ciphertext.as_mut(), backend, arena)?;
-        declassify_bytes(ciphertext.as_mut(), "a finished ciphertext is sent in the clear");
-        Ok((Ciphertext::trusted(ciphertext), secret))
-    })
+/// A public key together with the values that make encapsulation faster.
+///
+/// It has no encoding: store the [`PublicKey`], and prepare it again.
+pub struct PreparedPublicKey<K, B = Owned> {
+    bytes: B,
+    scheme: PhantomData<K>,
+}
+
+impl<K: PreparesPublicKey, B: AsRef<[u8]>> PreparedPublicKey<K, B> {
+    /// Makes a fresh secret and its ciphertext: the same as to the unprepared key.
+    #[cfg(feature = "alloc")]
+    pub fn encapsulate<R: TryCryptoRng + ?Sized>(
+        &self,
+        rng: &mut R,
+    ) -> Result<(Ciphertext<K>, SharedSecret), Error> {
+        Scratch::on_heap(K::ENCAPSULATE_SCRATCH_BYTES, |scratch| {
+            self.encapsulate_in(rng, alloc::vec![0; K::CIPHERTEXT_BYTES], scratch)
+        })
+    }
+
+    /// Encapsulates into a buffer of [`Kem::CIPHERTEXT_BYTES`].
+    pub fn encapsulate_in<R, C>(
+        &self,
+        rng: &mut R,
+        ciphertext: C,
+        scratch: &mut Scratch<'_>,
+    ) -> Result<(Ciphertext<K, C>, SharedSecret), Error>
+    where
+        R: TryCryptoRng + ?Sized,
+        C: AsRef<[u8]> + AsMut<[u8]>,
+    {
+        let (operation, key) = (K::Set::encapsulate_prepared, self.bytes.as_ref());
+        K::ROW.encapsulate(
+            operation,
+            key,
+            &mut random(rng),
+            ciphertext,
+            scratch,
+            Ciphertext::trusted,
+        )
+    }
+}
+
+impl<K, B: Clone> Clone for PreparedPublicKey<K, B> {
+    fn clone(&self) -> Self {
+        Self { bytes: self.bytes.clone(), scheme: self.scheme }
+    }
+}
+
+impl<K: Kem, B> fmt::Debug for PreparedPublicKey<K, B> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "PreparedPublicKey({}, ..)", K::NAME)
+    }
 }

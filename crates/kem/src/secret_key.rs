@@ -3,13 +3,11 @@
 use core::fmt;
 use core::marker::PhantomData;
 
-use gf2m::{declassify_bytes, stack};
 use zeroize::ZeroizeOnDrop;
 
 use crate::storage::{Owned, Wiping};
 use crate::{
-    Ciphertext, Error, Item, Kem, PreparedKey, PublicKey, Reusable, Scratch, SecretStorage,
-    SharedSecret,
+    Ciphertext, Error, Kem, PreparedKey, PublicKey, Reusable, Scratch, SecretStorage, SharedSecret,
 };
 
 /// Why a method that allocates its own buffers cannot fail.
@@ -32,7 +30,7 @@ pub(crate) const SIZED_BY_SCHEME: &str = "the buffers have the scheme's own size
 /// }
 /// ```
 pub struct SecretKey<K, B: SecretStorage = Owned> {
-    bytes: Wiping<B>,
+    pub(crate) bytes: Wiping<B>,
     scheme: PhantomData<K>,
 }
 
@@ -41,8 +39,7 @@ impl<K: Kem, B: SecretStorage> SecretKey<K, B> {
     /// refused are wiped like those of a dropped key.
     pub fn from_bytes(bytes: B) -> Result<Self, Error> {
         let key = Self::trusted(Wiping(bytes));
-        Item::SecretKey.check_encoding::<K>(K::SECRET_KEY_BYTES, key.expose_bytes().len())?;
-        stack::wipe_top_after(|| K::raw_check_secret_key(key.expose_bytes()))?;
+        K::ROW.check_secret_key(key.bytes.view())?;
         Ok(key)
     }
 
@@ -70,13 +67,7 @@ impl<K: Kem, B: SecretStorage> SecretKey<K, B> {
         mut public: P,
         scratch: &mut Scratch<'_>,
     ) -> Result<PublicKey<K, P>, Error> {
-        Item::PublicKey.check_length(K::PUBLIC_KEY_BYTES, public.as_mut().len())?;
-        scratch.lend(K::GENERATE_SCRATCH_BYTES, K::RAW_STACK.generate, |backend, arena| {
-            K::raw_recover(self.expose_bytes(), public.as_mut(), backend, arena)?;
-            declassify_bytes(public.as_mut(), "a finished public key is published");
-            // A consistent secret key may still be made up, such as one of BIKE with h = 1.
-            crate::wiped::check_public_key(public.as_ref())
-        })?;
+        K::ROW.recover(self.bytes.view(), Some(public.as_mut()), scratch)?;
         Ok(PublicKey::trusted(public))
     }
 
@@ -93,9 +84,7 @@ impl<K: Kem, B: SecretStorage> SecretKey<K, B> {
 
     /// Validates the key, with the scratch of key generation.
     pub fn validate_in(&self, scratch: &mut Scratch<'_>) -> Result<(), Error> {
-        scratch.lend(K::GENERATE_SCRATCH_BYTES, K::RAW_STACK.generate, |backend, arena| {
-            K::raw_validate(self.expose_bytes(), backend, arena)
-        })
+        K::ROW.recover(self.bytes.view(), None, scratch)
     }
 
     /// The secret that `ciphertext` conveys, as the key's last use. Every scheme has this.
@@ -116,18 +105,7 @@ impl<K: Kem, B: SecretStorage> SecretKey<K, B> {
         ciphertext: &Ciphertext<K, impl AsRef<[u8]>>,
         scratch: &mut Scratch<'_>,
     ) -> Result<SharedSecret, Error> {
-        self.open(ciphertext, scratch)
-    }
-
-    /// Decapsulates, for a caller that has applied the scheme's rule on reuse.
-    pub(crate) fn open(
-        &self,
-        ciphertext: &Ciphertext<K, impl AsRef<[u8]>>,
-        scratch: &mut Scratch<'_>,
-    ) -> Result<SharedSecret, Error> {
-        scratch.lend(K::DECAPSULATE_SCRATCH_BYTES, K::RAW_STACK.decapsulate, |backend, arena| {
-            Ok(K::raw_decapsulate(self.expose_bytes(), ciphertext.as_bytes(), backend, arena))
-        })
+        K::ROW.decapsulate(self.bytes.view(), ciphertext.as_bytes(), scratch)
     }
 }
 
@@ -149,7 +127,7 @@ impl<K: Reusable, B: SecretStorage> SecretKey<K, B> {
         ciphertext: &Ciphertext<K, impl AsRef<[u8]>>,
         scratch: &mut Scratch<'_>,
     ) -> Result<SharedSecret, Error> {
-        self.open(ciphertext, scratch)
+        K::ROW.decapsulate(self.bytes.view(), ciphertext.as_bytes(), scratch)
     }
 
     /// Does once the work that depends on the key alone.
@@ -167,7 +145,7 @@ impl<K: Reusable, B: SecretStorage> SecretKey<K, B> {
         prepared: P,
         scratch: &mut Scratch<'_>,
     ) -> Result<PreparedKey<K, P>, Error> {
-        PreparedKey::new(self.expose_bytes(), prepared, scratch)
+        K::ROW.prepare(self.bytes.view(), prepared, scratch, PreparedKey::new)
     }
 }
 

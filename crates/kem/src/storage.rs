@@ -3,7 +3,7 @@
 #[cfg(feature = "alloc")]
 use alloc::{boxed::Box, vec::Vec};
 
-use gf2m::wipe;
+use gf2m::{Secret, wipe};
 
 /// The storage of a key or ciphertext whose type names none.
 #[cfg(feature = "alloc")]
@@ -57,6 +57,21 @@ impl SecretStorage for Vec<u8> {
 /// Storage that is wiped when dropped.
 #[expect(missing_debug_implementations, reason = "it holds secrets")]
 pub struct Wiping<B: SecretStorage>(pub B);
+
+impl<B: SecretStorage> Wiping<B> {
+    /// Its bytes.
+    pub fn view(&self) -> &Secret {
+        Secret::new(self.0.as_ref())
+    }
+
+    /// Its bytes, to be written.
+    pub fn view_mut(&mut self) -> &mut Secret
+    where
+        B: AsMut<[u8]>,
+    {
+        Secret::new_mut(self.0.as_mut())
+    }
+}
 
 impl<B: SecretStorage> Drop for Wiping<B> {
     fn drop(&mut self) {

@@ -2,7 +2,7 @@
 //!
 //! These checks catch accidents. They do not replace the authentication of a public key.
 
-use gf2m::{Mask, keep_loop_rolled};
+use gf2m::{Mask, Secret, keep_loop_rolled};
 
 use crate::{Error, Item};
 
@@ -14,8 +14,8 @@ const RUN_BYTES: usize = 20;
 /// Refuses a seed if any of its 32-byte parts is wiped, since anyone could derive the key.
 ///
 /// A run is no sign of damage in a secret key: real ones hold long runs.
-pub fn check_seed(item: Item, seed: &[u8]) -> Result<(), Error> {
-    let wiped = seed.chunks(SEED_PART_BYTES).fold(Mask::FALSE, |wiped, part| {
+pub fn check_seed(item: Item, seed: &Secret) -> Result<(), Error> {
+    let wiped = seed.expose().chunks(SEED_PART_BYTES).fold(Mask::FALSE, |wiped, part| {
         let (any, all) = part.iter().fold((0, 0xff), |(any, all), byte| {
             keep_loop_rolled();
             (any | byte, all & byte)

@@ -16,6 +16,7 @@ mod arena;
 pub mod circuit;
 pub mod feature;
 mod mask;
+mod secret;
 pub mod stack;
 
 pub mod layout;
@@ -37,4 +38,5 @@ pub use machine::keep_loop_rolled;
 #[cfg(feature = "marks")]
 pub use machine::marks::{mark_public, mark_secret};
 pub use mask::{Mask, declassify_bytes};
+pub use secret::Secret;
 pub use word::{Carryless, CarrylessKernel, Kernel, Word, rolled, transpose_limbs};

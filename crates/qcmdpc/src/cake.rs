@@ -5,7 +5,7 @@
 //! the key:
 //!
 //! ```
-//! # use codekem_core::{Ciphertext, SecretKey};
+//! # use qcmdpc::{Ciphertext, SecretKey};
 //! # use qcmdpc::cake::Cake32749;
 //! fn receive(secret: SecretKey<Cake32749>, ciphertext: &Ciphertext<Cake32749>) {
 //!     let _ = secret.decapsulate_once(ciphertext);
@@ -15,7 +15,7 @@
 //! Neither a second use compiles,
 //!
 //! ```compile_fail,E0382
-//! # use codekem_core::{Ciphertext, SecretKey};
+//! # use qcmdpc::{Ciphertext, SecretKey};
 //! # use qcmdpc::cake::Cake32749;
 //! fn receive(secret: SecretKey<Cake32749>, ciphertext: &Ciphertext<Cake32749>) {
 //!     let _ = secret.decapsulate_once(ciphertext);
@@ -26,7 +26,7 @@
 //! nor one that borrows the key,
 //!
 //! ```compile_fail,E0599
-//! # use codekem_core::{Ciphertext, SecretKey};
+//! # use qcmdpc::{Ciphertext, SecretKey};
 //! # use qcmdpc::cake::Cake32749;
 //! fn receive(secret: SecretKey<Cake32749>, ciphertext: &Ciphertext<Cake32749>) {
 //!     let _ = secret.decapsulate(ciphertext);
@@ -36,7 +36,7 @@
 //! nor preparing it,
 //!
 //! ```compile_fail,E0599
-//! # use codekem_core::{Ciphertext, SecretKey};
+//! # use qcmdpc::{Ciphertext, SecretKey};
 //! # use qcmdpc::cake::Cake32749;
 //! fn receive(secret: SecretKey<Cake32749>) {
 //!     let _ = secret.prepare();
@@ -46,7 +46,7 @@
 //! nor cloning it.
 //!
 //! ```compile_fail,E0599
-//! # use codekem_core::{Ciphertext, SecretKey};
+//! # use qcmdpc::{Ciphertext, SecretKey};
 //! # use qcmdpc::cake::Cake32749;
 //! fn receive(secret: SecretKey<Cake32749>) {
 //!     let _ = secret.clone();
@@ -61,7 +61,6 @@ use crate::code::Code;
 use crate::one_time::{Coins, Family, Schedule, Set, schemes};
 
 schemes! {
-    Cake;
     Cake32771: "cake-32771", Unstandardised, set(32771, Schedule::new(22, 5, 10));
     Cake32749: "cake-32749", Unstandardised, set(32749, Schedule::new(22, 5, 10));
     Cake32719: "cake-32719", Unstandardised, set(32719, Schedule::new(22, 5, 10));
@@ -69,15 +68,26 @@ schemes! {
 
 const fn set(name: &'static str, r: usize, schedule: Schedule) -> Set {
     let code = Code::new(r, 2, 137);
-    Set { name, code, t: 264, noise: 0, public_seed_bytes: 0, public_elements: 2, schedule }
+    Set {
+        family: &Cake,
+        name,
+        code,
+        t: 264,
+        noise: 0,
+        public_seed_bytes: 0,
+        public_elements: 2,
+        schedule,
+    }
 }
 
-enum Cake {}
+#[derive(Debug)]
+struct Cake;
 
 impl Family for Cake {
     /// (g₀, g₁) = (g·h₁, g·h₀). Nothing is inverted, so 2 need not be primitive modulo r, and modulo
     /// 32719 it is not.
     fn public_key(
+        &self,
         set: &Set,
         h: &[Block],
         coins: &mut Coins,
@@ -94,6 +104,7 @@ impl Family for Cake {
 
     /// cᵢ = m·gᵢ + eᵢ. In the syndrome, the two terms m·g·h₀·h₁ cancel.
     fn hide_error(
+        &self,
         set: &Set,
         public: &[u8],
         coins: &mut Coins,

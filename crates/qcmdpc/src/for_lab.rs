@@ -26,13 +26,9 @@ pub struct Row {
 
 /// Every scheme of this crate.
 pub fn rows() -> impl Iterator<Item = Row> {
-    let bike = bike::LEVELS.into_iter().map(|(name, bike::Level { code, t, passes })| Row {
-        name,
-        t,
-        noise: 0,
-        schedule: None,
-        black_gray_flip: Some(passes),
-        code,
+    let bike = bike::ROWS.into_iter().map(|row| {
+        let bike::Set { code, t, passes } = row.set;
+        Row { name: row.name, t, noise: 0, schedule: None, black_gray_flip: Some(passes), code }
     });
     let one_time = [cake::SETS, ouroboros::SETS, qcmdpc_mceliece::SETS].into_iter().flatten();
     bike.chain(one_time.map(|&one_time::Set { name, code, t, noise, schedule, .. }| Row {

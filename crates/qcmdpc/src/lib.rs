@@ -1,20 +1,21 @@
 //! Constant-time QC-MDPC decoding, and the KEMs on it.
 //!
+//! This crate works alone: it has the [`Kem`] trait, keys, hybrids and [`stream`]s of `codekem`.
+//!
 //! ```
-//! use codekem_core::Kem;
 //! use qcmdpc::bike::BikeL1;
-//! use getrandom::SysRng;
+//! use qcmdpc::{Kem, SysRng};
 //!
 //! let (public, secret) = BikeL1::generate(&mut SysRng)?;
 //! let (ciphertext, sent) = public.encapsulate(&mut SysRng)?;
 //! let received = secret.decapsulate_once(&ciphertext);
 //! assert_eq!(received.expose_bytes(), sent.expose_bytes());
-//! # Ok::<(), codekem_core::Error>(())
+//! # Ok::<(), qcmdpc::Error>(())
 //! ```
 #![no_std]
 #![forbid(unsafe_code)]
 
-#[cfg(feature = "alloc")]
+#[cfg(all(feature = "alloc", not(target_pointer_width = "16")))]
 extern crate alloc;
 
 #[cfg(feature = "hazmat")]
@@ -47,3 +48,6 @@ pub mod toolbox;
 #[cfg(not(any(feature = "hazmat", target_pointer_width = "16")))]
 #[allow(dead_code, unused_imports, reason = "the KEMs use only a part")]
 mod toolbox;
+
+#[cfg(not(target_pointer_width = "16"))]
+pub use codekem_core::*;

@@ -4,28 +4,38 @@
 //! As in [`cake`](crate::cake), a key opens one ciphertext only.
 
 use gf2m::ring;
-use gf2m::{Arena, Block, Mask};
+use gf2m::{Arena, Block, Mask, Secret};
 
 use crate::code::{Code, ParityCheck};
 use crate::one_time::{Coins, Domain, Family, SEED_BYTES, Schedule, Set, schemes};
 
 schemes! {
-    Ouroboros;
     Ouroboros40013: "ouroboros-40013", Unstandardised, set(40013, 147, 294, Schedule::new(22, 6, 8));
     Ouroboros33997: "ouroboros-33997", Unstandardised, set(33997, 131, 393, Schedule::new(21, 5, 7));
 }
 
 const fn set(name: &'static str, r: usize, w: usize, noise: usize, schedule: Schedule) -> Set {
     let code = Code::new(r, 2, w);
-    Set { name, code, t: 2 * w, noise, public_seed_bytes: SEED_BYTES, public_elements: 1, schedule }
+    Set {
+        family: &Ouroboros,
+        name,
+        code,
+        t: 2 * w,
+        noise,
+        public_seed_bytes: SEED_BYTES,
+        public_elements: 1,
+        schedule,
+    }
 }
 
 /// The parity check is (x, y), and the error is (r₂, r₁, ε).
-enum Ouroboros {}
+#[derive(Debug)]
+struct Ouroboros;
 
 impl Family for Ouroboros {
     /// The seed of h, and q = x + h·y.
     fn public_key(
+        &self,
         set: &Set,
         key: &[Block],
         coins: &mut Coins,
@@ -43,6 +53,7 @@ impl Family for Ouroboros {
 
     /// u = r₁ + h·r₂ and v = q·r₂ + f(Hash(r₂, r₁)) + ε.
     fn hide_error(
+        &self,
         set: &Set,
         public: &[u8],
         coins: &mut Coins,
@@ -69,6 +80,7 @@ impl Family for Ouroboros {
 
     /// v + y·u = x·r₂ + y·r₁ + f(Hash(r₂, r₁)) + ε: a syndrome with sparse noise on it.
     fn add_syndrome(
+        &self,
         check: ParityCheck<'_>,
         key: &[Block],
         ciphertext: &[Block],
@@ -82,7 +94,7 @@ impl Family for Ouroboros {
     }
 
     /// The residue is the noise. Without the mask it is ε, and all three weights must be right.
-    fn accept(set: &Set, error: &mut [Block], residue: &[Block], arena: Arena<'_>) -> Mask {
+    fn accept(&self, set: &Set, error: &mut [Block], residue: &[Block], arena: Arena<'_>) -> Mask {
         let (ring, w) = (&set.code.ring, set.code.column_weight);
         let (pair, epsilon) = error.split_at_mut(2 * ring.words());
         draw_mask(set, pair, epsilon, arena);
@@ -95,7 +107,7 @@ impl Family for Ouroboros {
 }
 
 fn public_element<'a>(set: &Set, seed: &[u8], arena: &mut Arena<'a>) -> &'a [Block] {
-    Coins::new(set, Domain::PublicElement, seed).element(arena)
+    Coins::new(set, Domain::PublicElement, Secret::new(seed)).element(arena)
 }
 
 /// Sets a zero `mask` to f(Hash(r₂, r₁)), in the same time for any pair.

@@ -1,11 +1,17 @@
 //! What only the schemes on Goppa codes can do.
 
+use codekem::implement::Expansion;
 use codekem::mceliece::{Encapsulation, McEliece};
 use codekem::{Error, Kem, SecretKey};
 
 use crate::Session;
 use crate::kem::{self, Pair};
 use crate::native::Keys;
+
+/// Only their keys cost too much to be made again whenever they are needed.
+pub fn is_goppa<K: Kem>() -> bool {
+    K::ROW.pairing.is_some_and(|pairing| pairing.expansion == Expansion::Stored)
+}
 
 /// Larger schemes add no code of their own, only longer loops.
 const fn is_small<K: Kem>() -> bool {

@@ -3,11 +3,11 @@
 //! Each result is compared with what it should be, so no operation can be optimised away and no
 //! valid or invalid input can take the wrong path unnoticed.
 
+mod abilities;
 mod age;
 mod bike;
 mod by_name;
 mod cfs;
-mod families;
 mod goppa;
 mod hazmat;
 mod kem;
@@ -21,6 +21,7 @@ mod stream;
 
 use codekem::{Hybrid, Kem, Scheme};
 
+use abilities::{Basic, Of, Probe};
 pub use native::{Keys, print_keys};
 pub use noise::Noise;
 pub use opener::{MakeOpener, Opener};
@@ -45,52 +46,45 @@ impl Subject {
         Self { family, name, secret_key_bytes: 0, exercise: Box::new(exercise), opener: None }
     }
 
-    fn of<K: Kem>(family: &'static str, exercise: fn(&Session), opener: MakeOpener) -> Self {
-        let (secret_key_bytes, opener) = (K::SECRET_KEY_BYTES, Some(opener));
+    fn of<K: Kem>(family: &'static str, probes: [Probe<K>; 5]) -> Self {
+        let generate = if goppa::is_goppa::<K>() { goppa::generate } else { kem::generate::<K> };
+        let exercise = move |session: &Session| {
+            let pairs = generate(session);
+            probes.iter().for_each(|probe| probe(session, &pairs));
+        };
+        let (secret_key_bytes, opener) = (K::SECRET_KEY_BYTES, Some(opener::of::<K> as MakeOpener));
         Self { secret_key_bytes, opener, ..Self::new(family, K::NAME, exercise) }
     }
 }
 
 /// A family's subjects stand together.
 pub fn subjects() -> Vec<Subject> {
-    macro_rules! opener {
-        (hqc $scheme:ty) => {
-            opener::prepared::<$scheme>
-        };
-        ($other:ident $scheme:ty) => {
-            opener::stored::<$scheme>
-        };
+    macro_rules! subject {
+        ($family:expr, $K:ty) => {{
+            type K = Of<$K>;
+            Subject::of(
+                $family,
+                [K::EXCHANGE, K::PREPARE_PUBLIC, K::ENCRYPT, K::STREAM_KEY, K::GENERATE_BATCHES],
+            )
+        }};
     }
     macro_rules! table {
         ($($family:ident $scheme:ident,)*) => {
-            vec![$(Subject::of::<codekem::$family::$scheme>(
-                stringify!($family),
-                families::$family::<codekem::$family::$scheme>,
-                opener!($family codekem::$family::$scheme),
-            )),*]
-        };
-    }
-    // The hybrids are one piece of code, whose paths depend only on the scheme's family.
-    macro_rules! hybrids {
-        ($($exercise:ident $scheme:ty,)*) => {
-            [$(Subject::of::<Hybrid<$scheme>>(
-                "hybrid",
-                families::$exercise::<Hybrid<$scheme>>,
-                opener!($exercise Hybrid<$scheme>),
-            )),*]
+            vec![$(subject!(stringify!($family), codekem::$family::$scheme)),*]
         };
     }
     let mut subjects = codekem::with_schemes!(table);
-    subjects.extend(hybrids! {
-        hqc codekem::hqc::Hqc1V5_1,
-        hqc codekem::hqc::Hqc3V5_1,
-        reusable_hybrid codekem::mcbits::McBits2048_27,
-        reusable_hybrid codekem::mceliece::McEliece348864f,
-        reusable_hybrid codekem::bike::BikeL1,
-        one_time codekem::cake::Cake32749,
-        one_time codekem::ouroboros::Ouroboros33997,
-        one_time codekem::qcmdpc_mceliece::QcMdpc80_2,
-    });
+    // The hybrids are one piece of code. These take each of its paths, and the rest are run by name.
+    subjects.extend([
+        subject!("hybrid", Hybrid<codekem::hqc::Hqc1V5_1>),
+        subject!("hybrid", Hybrid<codekem::hqc::Hqc3V5_1>),
+        subject!("hybrid", Hybrid<codekem::mcbits::McBits2048_27>),
+        subject!("hybrid", Hybrid<codekem::mceliece::McEliece348864f>),
+        subject!("hybrid", Hybrid<codekem::bike::BikeL1>),
+        subject!("hybrid", Hybrid<codekem::cake::Cake32749>),
+        subject!("hybrid", Hybrid<codekem::ouroboros::Ouroboros33997>),
+        subject!("hybrid", Hybrid<codekem::qcmdpc_mceliece::QcMdpc80_2>),
+    ]);
     for scheme in Scheme::all() {
         if subjects.iter().all(|subject| subject.name != scheme.name()) {
             let exercise = move |session: &Session| by_name::exchange(session, scheme);

@@ -29,7 +29,8 @@ impl Letter {
     }
 }
 
-pub fn encryption<K: McBits>(session: &Session, pairs: &[Pair<K>], prepared: &[PreparedKey<K>]) {
+pub fn encryption<K: McBits>(session: &Session, pairs: &[Pair<K>; 2]) {
+    let prepared = &pairs.each_ref().map(|pair| pair.secret.prepare());
     let letters = encrypt(session, pairs);
     decrypt(session, &pairs[0], &prepared[0], &letters);
     decrypt_batches(session, prepared, &letters);

@@ -1,12 +1,11 @@
 //! `codekem speed`.
 
-mod families;
 mod generator;
 mod operations;
 mod signatures;
 mod timing;
 
-use codekem::{Backend, Hybrid, Scheme};
+use codekem::Backend;
 use codekem_files::{Files, Result, note};
 
 use crate::arguments::Speed;
@@ -14,27 +13,6 @@ use crate::name::Name;
 
 /// Takes an operation's name and its time in nanoseconds.
 type Report<'a> = &'a mut dyn FnMut(&str, f64) -> Result;
-type Measure = fn(Backend, Report<'_>) -> Result;
-
-macro_rules! measures {
-    ($($module:ident $scheme:ident,)*) => {
-        &[$([
-            (Scheme::of::<codekem::$module::$scheme>(), families::$module::<codekem::$module::$scheme>),
-            (
-                Scheme::of::<Hybrid<codekem::$module::$scheme>>(),
-                families::$module::<Hybrid<codekem::$module::$scheme>>,
-            ),
-        ]),*]
-    };
-}
-/// Each scheme, and its hybrid.
-const MEASURES: &[[(Scheme, Measure); 2]] = codekem::with_schemes!(measures);
-
-fn measure_of(name: Name) -> Measure {
-    let Name::Kem(kem) = name else { return signatures::measure };
-    let found = MEASURES.iter().flatten().find(|(listed, _)| *listed == kem);
-    found.expect("both come from one list").1
-}
 
 pub fn run(arguments: &Speed) -> Result {
     let mut output = Files::default().standard_output()?;
@@ -56,7 +34,7 @@ pub fn run(arguments: &Speed) -> Result {
         output.line(row(["scheme", "backend", "operation", "microseconds", "per second"]))?;
     }
     for scheme in schemes {
-        measure_of(scheme)(backend, &mut |operation, nanoseconds| {
+        let report: Report<'_> = &mut |operation, nanoseconds| {
             output.line(if arguments.json {
                 json(scheme, backend, operation, nanoseconds)
             } else {
@@ -64,7 +42,11 @@ pub fn run(arguments: &Speed) -> Result {
                 let rate = format!("{:.1}", 1e9 / nanoseconds);
                 row([scheme.name(), backend.name(), operation, &time, &rate])
             })
-        })?;
+        };
+        match scheme {
+            Name::Kem(scheme) => operations::measure(scheme, backend, report)?,
+            _ => signatures::measure(backend, report)?,
+        }
     }
     Ok(())
 }

@@ -2,16 +2,14 @@
 
 use std::hint::black_box;
 
+use codekem::implement::{Keys, Operations, Secret, Tables, random};
 use codekem::subtle::ConstantTimeEq;
-use codekem::{
-    Backend, Ciphertext, Error, Kem, PreparedKey, PublicKey, Reusable, Scratch, SecretKey,
-    SharedSecret,
-};
+use codekem::{AnyPublicKey, AnySecretKey, Backend, Error, Reuse, Scheme, Scratch, SharedSecret};
 use codekem_files::{Failure, Result};
 
 use super::Report;
 use super::generator::Predictable;
-use super::timing::{Summary, lowest_decile};
+use super::timing::{lowest_decile, mean};
 
 const BATCH: usize = 256;
 
@@ -19,69 +17,66 @@ const BATCH: usize = 256;
 /// traffic is that of 256 keys, and constant-time code does the same work whatever a key holds.
 const DISTINCT_KEYS: usize = 4;
 
-pub fn keygen<K: Kem>(summary: Summary, backend: Backend, report: Report<'_>) -> Result {
-    let (rng, mut memory) = (&mut Predictable::default(), vec![0; K::GENERATE_SCRATCH_BYTES]);
-    let scratch = &mut Scratch::with_backend(&mut memory, backend);
-    let (mut public, mut secret) = (vec![0; K::PUBLIC_KEY_BYTES], vec![0; K::SECRET_KEY_BYTES]);
-    let generate =
-        &mut |_| K::generate_in(rng, &mut public[..], &mut secret[..], scratch).map(keep);
-    report("keygen", summary(generate)?)
-}
-
-pub fn one_time<K: Kem>(backend: Backend, report: Report<'_>) -> Result {
-    let rng = &mut Predictable::default();
-    let mut memory = vec![0; K::ENCAPSULATE_SCRATCH_BYTES.max(K::DECAPSULATE_SCRATCH_BYTES)];
+pub fn measure(scheme: Scheme, backend: Backend, report: Report<'_>) -> Result {
+    let (row, rng) = (scheme.row(), &mut Predictable::default());
+    let (name, needs) = (row.name, row.scratch);
+    let room = [needs.encapsulate, needs.decapsulate, needs.prepare, needs.batch];
+    let mut memory = vec![0; room.into_iter().fold(needs.generate, usize::max)];
     let scratch = &mut Scratch::with_backend(&mut memory, backend);
 
-    let (public, secret) = K::generate(rng)?;
-    let (ciphertexts, sent) = encapsulate(&public, rng, scratch, report)?;
-    // Each call consumes its key. This one protects nothing, and parsing it only reads 32 bytes.
-    time(K::NAME, "decapsulate", 1, &sent, report, &mut |first, received| {
-        let secret = SecretKey::<K, _>::from_bytes(secret.expose_bytes())?;
-        secret.decapsulate_once_in(&ciphertexts[first], scratch).map(|secret| received[0] = secret)
-    })
-}
+    let (mut public, mut secret) = (vec![0; row.bytes.public_key], vec![0; row.bytes.secret_key]);
+    let generate = &mut |_| {
+        let buffers = (&mut public[..], &mut secret[..]);
+        row.generate(&mut random(rng), buffers, scratch, |public, secret| keep((public, secret)))
+    };
+    report("keygen", if row.retries { mean(generate)? } else { lowest_decile(generate)? })?;
 
-pub fn reusable<K: Reusable>(backend: Backend, report: Report<'_>) -> Result {
-    let rng = &mut Predictable::default();
-    let room = K::ENCAPSULATE_SCRATCH_BYTES.max(K::DECAPSULATE_SCRATCH_BYTES);
-    let mut memory = vec![0; room.max(K::BATCH_SCRATCH_BYTES)];
-    let scratch = &mut Scratch::with_backend(&mut memory, backend);
-
-    let pairs = (0..DISTINCT_KEYS).map(|_| K::generate(rng)).collect::<Outcome<Vec<_>>>()?;
-    let (public, secret) = &pairs[0];
-    let (ciphertexts, sent) = encapsulate(public, rng, scratch, report)?;
-    time(K::NAME, "decapsulate", 1, &sent, report, &mut |first, received| {
-        secret.decapsulate_in(&ciphertexts[first], scratch).map(|secret| received[0] = secret)
-    })?;
-    let prepared = secret.prepare();
-    time(K::NAME, "decapsulate-prepared", 1, &sent, report, &mut |first, received| {
-        prepared.decapsulate_in(&ciphertexts[first], scratch).map(|secret| received[0] = secret)
-    })?;
-    time(K::NAME, "decapsulate-batch", BATCH, &sent, report, &mut |_, received| {
-        prepared.decapsulate_batch_in(&ciphertexts, received, scratch)
-    })?;
-
-    let lanes = pairs.iter().cycle().take(BATCH);
-    let keys: Vec<_> = lanes.clone().map(|(_, secret)| secret.prepare()).collect();
-    let (ciphertexts, sent): Exchanges<K> =
-        lanes.map(|(public, _)| public.encapsulate(rng)).collect::<Outcome<_>>()?;
-    time(K::NAME, "decapsulate-batch-keys", BATCH, &sent, report, &mut |_, received| {
-        PreparedKey::<K>::decapsulate_batch_keys_in(&keys, &ciphertexts, received, scratch)
-    })
-}
-
-/// Times encapsulation, and returns a batch of its results.
-fn encapsulate<K: Kem>(
-    public: &PublicKey<K>,
-    rng: &mut Predictable,
-    scratch: &mut Scratch<'_>,
-    report: Report<'_>,
-) -> Result<Exchanges<K>> {
-    let mut buffer = vec![0; K::CIPHERTEXT_BYTES];
-    let encapsulate = &mut |_| public.encapsulate_in(rng, &mut buffer[..], scratch).map(keep);
+    let pairs = (0..DISTINCT_KEYS).map(|_| scheme.generate(rng)).collect::<Outcome<Vec<_>>>()?;
+    let ((public, secret), mut buffer) = (&pairs[0], vec![0; row.bytes.ciphertext]);
+    let encapsulate = &mut |_| {
+        let (operation, key) = (<dyn Operations>::encapsulate, public.as_bytes());
+        row.encapsulate(operation, key, &mut random(rng), &mut buffer, scratch, drop).map(keep)
+    };
     report("encapsulate", lowest_decile(encapsulate)?)?;
-    Ok((0..BATCH).map(|_| public.encapsulate(rng)).collect::<Outcome<_>>()?)
+
+    // These keys protect nothing, so even one for a single use serves every call.
+    let (ciphertexts, sent) = exchanges(&pairs[..1], rng)?;
+    time(name, "decapsulate", 1, &sent, report, &mut |first, received| {
+        let key = Secret::new(secret.expose_bytes());
+        row.decapsulate(key, &ciphertexts[first], scratch).map(|secret| received[0] = secret)
+    })?;
+    if row.reuse == Reuse::Never {
+        return Ok(());
+    }
+
+    let prepare = |(_, secret): &Pair| {
+        let storage = vec![0; row.bytes.prepared_key];
+        row.prepare(Secret::new(secret.expose_bytes()), storage, scratch, |tables| tables)
+    };
+    let keys: Vec<Tables<_>> =
+        pairs.iter().cycle().take(BATCH).map(prepare).collect::<Outcome<_>>()?;
+    let key = keys[0].view();
+    time(name, "decapsulate-prepared", 1, &sent, report, &mut |first, received| {
+        row.decapsulate_prepared(key, &ciphertexts[first], scratch)
+            .map(|secret| received[0] = secret)
+    })?;
+    time(name, "decapsulate-batch", BATCH, &sent, report, &mut |_, received| {
+        row.decapsulate_batch(Keys::Shared(key), &ciphertexts, received, scratch)
+    })?;
+    let (ciphertexts, sent) = exchanges(&pairs, rng)?;
+    time(name, "decapsulate-batch-keys", BATCH, &sent, report, &mut |_, received| {
+        row.decapsulate_batch(
+            Keys::PerLane(&|lane| keys[lane].view()),
+            &ciphertexts,
+            received,
+            scratch,
+        )
+    })
+}
+
+/// A batch of ciphertexts and their secrets, to each of `pairs` in turn.
+fn exchanges(pairs: &[Pair], rng: &mut Predictable) -> Outcome<(Vec<Vec<u8>>, Vec<SharedSecret>)> {
+    pairs.iter().cycle().take(BATCH).map(|(public, _)| public.encapsulate(rng)).collect()
 }
 
 /// Times a decapsulation of `lanes` ciphertexts, and reports it only if it gave the secrets `sent`.
@@ -107,7 +102,7 @@ fn time(
 }
 
 type Outcome<T> = std::result::Result<T, Error>;
-type Exchanges<K> = (Vec<Ciphertext<K>>, Vec<SharedSecret>);
+type Pair = (AnyPublicKey, AnySecretKey);
 /// Decapsulates from the ciphertext at an index on, as many as there are secrets to fill.
 type Open<'a> = &'a mut dyn FnMut(usize, &mut [SharedSecret]) -> Outcome<()>;
 

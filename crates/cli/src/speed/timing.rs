@@ -7,9 +7,6 @@ use codekem::Error;
 /// A call to time. It is told how many came before it.
 type Call<'a> = &'a mut dyn FnMut(usize) -> Result<(), Error>;
 
-/// A way to sum up the times of a call.
-pub type Summary = fn(Call<'_>) -> Result<f64, Error>;
-
 /// For a call that does the same work each time, so that slow ones show only interference.
 pub fn lowest_decile(call: Call<'_>) -> Result<f64, Error> {
     let mut times = sample(20, Duration::from_millis(200), call)?;

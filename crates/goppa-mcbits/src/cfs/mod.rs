@@ -121,7 +121,7 @@ pub trait Cfs: RawCfs + Sized + Send + Sync + 'static {
         Item::SecretKey.check_length(Self::SECRET_KEY_BYTES, secret.as_mut().len())?;
         let mut secret = SigningKey::trusted(secret);
         scratch.lend(Self::GENERATE_SCRATCH_BYTES, Self::RAW_STACK, |backend, arena| {
-            codekem_core::wiped::check_seed(Item::Seed, seed)?;
+            codekem_core::wiped::check_seed(Item::Seed, gf2m::Secret::new(seed))?;
             Self::raw_generate(seed, public.as_mut(), secret.bytes_mut(), progress, backend, arena)
         })?;
         declassify_bytes(public.as_mut(), "a finished public key is published");

@@ -90,7 +90,7 @@ impl<const M: usize> Scheme<M> {
 
     /// A key with a damaged seed would still sign, but differently, and so reveal light codewords.
     pub fn check_secret_key(&self, secret: &[u8]) -> Result<(), Error> {
-        wiped::check_seed(Item::SecretKey, &secret[..SEED_BYTES])?;
+        wiped::check_seed(Item::SecretKey, gf2m::Secret::new(&secret[..SEED_BYTES]))?;
         let (contents, checksum) = secret.split_at(secret.len() - HASH_BYTES);
         let mut expected = [0; HASH_BYTES];
         self.write_checksum(contents, &mut expected);

@@ -81,7 +81,7 @@ struct Lanes<'a, 'k, const M: usize> {
 
 impl<'k, const M: usize> Lanes<'_, 'k, M> {
     fn key(&self, index: usize) -> Prepared<'k> {
-        Prepared::new(self.code, self.keys.of(index))
+        Prepared::new(self.code, self.keys.of(index).expose())
     }
 
     /// Has `decode` write each lane's error vector and give its verdict, and delivers them in groups.

@@ -27,7 +27,8 @@ use crate::code::Code;
 pub(crate) const GROUP: usize = gf2m::keccak::BATCH;
 
 /// The outcome of a decoding.
-pub(crate) struct Decoded<'a> {
+#[expect(missing_debug_implementations, reason = "it holds secrets")]
+pub struct Decoded<'a> {
     /// The error vector, or arbitrary bits unless `valid` holds.
     pub error: &'a mut [u8],
     pub valid: Mask,

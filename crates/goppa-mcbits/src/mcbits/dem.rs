@@ -2,19 +2,19 @@
 //!
 //! A buffer is the tag a, the syndrome w, and then the message or its encryption c.
 
-use codekem_core::implement::{Keys, Random};
+use codekem_core::implement::{Keys, Random, check_padding};
 use codekem_core::{Error, Item};
-use gf2m::{Arena, Backend, Mask, declassify_bytes};
+use gf2m::{Arena, Backend, Mask, Secret, declassify_bytes};
 use poly1305::Poly1305;
 use poly1305::universal_hash::KeyInit;
 use salsa20::Salsa20;
 use salsa20::cipher::{KeyIvInit, StreamCipher};
 use sha2::{Digest, Sha512};
-use zeroize::Zeroizing;
 
-use super::family::McBitsFamily;
+use super::Set;
+use crate::code::Code;
 use crate::decode::{Batch, DecodeBatch, Decoded};
-use crate::scheme::{Key, Scheme};
+use crate::scheme::{Kernels, Key};
 
 pub(super) const TAG_BYTES: usize = 16;
 
@@ -35,56 +35,104 @@ impl<B: AsRef<[u8]> + AsMut<[u8]>> Buffers for &mut [B] {
 }
 
 /// The cipher and the authenticator of one message.
-fn keyed_by(error: &[u8]) -> (Salsa20, Poly1305) {
-    let mut keys = Zeroizing::new([0; 64]);
-    Sha512::new_with_prefix(error).finalize_into((&mut *keys).into());
-    let [cipher_key, tag_key]: &[[u8; 32]; 2] = bytemuck::cast_ref(&*keys);
+fn keyed_by(error: &Secret) -> (Salsa20, Poly1305) {
+    let keys: [u8; 64] = Sha512::digest(error.expose()).into();
+    let [cipher_key, tag_key]: &[[u8; 32]; 2] = bytemuck::cast_ref(&keys);
     (Salsa20::new(cipher_key.into(), &Default::default()), Poly1305::new(tag_key.into()))
 }
 
-impl<const M: usize> Scheme<McBitsFamily, M> {
-    pub(super) fn encrypt(
+/// Encrypts and authenticates what follows the `overhead`, once the syndrome is in place.
+fn seal(buffer: &mut [u8], overhead: usize, error: &Secret) {
+    let (header, body) = buffer.split_at_mut(overhead);
+    let (mut cipher, authenticator) = keyed_by(error);
+    cipher.apply_keystream(body);
+    header[..TAG_BYTES].copy_from_slice(&authenticator.compute_unpadded(body));
+    declassify_bytes(buffer, "a finished ciphertext is sent in the clear");
+}
+
+/// Hashes and authenticates whether or not the error is real, and decrypts only if both held.
+fn open(buffer: &mut [u8], overhead: usize, decoded: &Decoded<'_>) -> Result<(), Error> {
+    let (header, body) = buffer.split_at_mut(overhead);
+    let (mut cipher, authenticator) = keyed_by(Secret::new(decoded.error));
+    let tag = authenticator.compute_unpadded(body);
+    let authentic = decoded.valid & Mask::equal_bytes(&tag, &header[..TAG_BYTES]);
+    if !authentic.declassify("the joint verdict is the result, and hides which test failed") {
+        return Err(Error::Authentication);
+    }
+    cipher.apply_keystream(body);
+    Ok(())
+}
+
+/// The operations behind [`McBits`](super::McBits), in place.
+pub trait Dem {
+    fn encrypt(
+        &self,
+        public: &[u8],
+        _: Random<'_>,
+        buffer: &mut [u8],
+        _: Backend,
+        _: Arena<'_>,
+    ) -> Verdict;
+    fn decrypt(&self, _: Key<'_>, buffer: &mut [u8], _: Backend, _: Arena<'_>) -> Verdict;
+    fn decrypt_batch(
+        &self,
+        _: Keys<'_>,
+        _: &mut dyn Buffers,
+        _: &mut [Verdict],
+        _: Backend,
+        _: Arena<'_>,
+    );
+}
+
+type Verdict = Result<(), Error>;
+
+impl<const M: usize> Dem for Set<M>
+where
+    Code<M>: Kernels<M>,
+{
+    fn encrypt(
         &self,
         public: &[u8],
         random: Random<'_>,
         buffer: &mut [u8],
         backend: Backend,
         mut arena: Arena<'_>,
-    ) -> Result<(), Error> {
+    ) -> Verdict {
         Item::Ciphertext.check_minimum(self.overhead(), buffer.len())?;
-        let (header, body) = buffer.split_at_mut(self.overhead());
-        let (tag, syndrome) = header.split_at_mut(TAG_BYTES);
-        let (mut cipher, authenticator) =
-            keyed_by(self.encode(public, random, syndrome, backend, &mut arena)?);
-        cipher.apply_keystream(body);
-        tag.copy_from_slice(&authenticator.compute_unpadded(body));
-        declassify_bytes(buffer, "a finished ciphertext is sent in the clear");
+        let syndrome = &mut buffer[TAG_BYTES..self.overhead()];
+        let error = self.encode(self.code.t, public, random, syndrome, backend, &mut arena)?;
+        seal(buffer, self.overhead(), error);
         Ok(())
     }
 
-    pub(super) fn decrypt(
+    fn decrypt(
         &self,
         key: Key<'_>,
         buffer: &mut [u8],
         backend: Backend,
         arena: Arena<'_>,
-    ) -> Result<(), Error> {
+    ) -> Verdict {
         let decoded = self.decode(key, self.syndrome_in(buffer)?, backend, arena);
-        self.open(buffer, &decoded)
+        open(buffer, self.overhead(), &decoded)
     }
 
-    pub(super) fn decrypt_batch(
+    fn decrypt_batch(
         &self,
         keys: Keys<'_>,
         buffers: &mut dyn Buffers,
-        verdicts: &mut [Result<(), Error>],
+        verdicts: &mut [Verdict],
         backend: Backend,
         mut arena: Arena<'_>,
     ) {
-        let batch = &mut Decryptions { scheme: self, buffers, verdicts };
-        backend.run(DecodeBatch { code: &self.code, keys, batch, arena: arena.scope() });
+        let batch = &mut Decryptions { set: self, buffers, verdicts };
+        Code::decode_batch(
+            backend,
+            DecodeBatch { code: &self.code, keys, batch, arena: arena.scope() },
+        );
     }
+}
 
+impl<const M: usize> Set<M> {
     const fn overhead(&self) -> usize {
         TAG_BYTES + self.code.syndrome_bytes()
     }
@@ -92,28 +140,14 @@ impl<const M: usize> Scheme<McBitsFamily, M> {
     fn syndrome_in<'a>(&self, buffer: &'a [u8]) -> Result<&'a [u8], Error> {
         Item::Ciphertext.check_minimum(self.overhead(), buffer.len())?;
         let syndrome = &buffer[TAG_BYTES..self.overhead()];
-        self.check_ciphertext(syndrome)?;
-        Ok(syndrome)
-    }
-
-    /// Hashes and authenticates whether or not the error is real, and decrypts only if both held.
-    fn open(&self, buffer: &mut [u8], decoded: &Decoded<'_>) -> Result<(), Error> {
-        let (header, body) = buffer.split_at_mut(self.overhead());
-        let (mut cipher, authenticator) = keyed_by(decoded.error);
-        let tag = Zeroizing::new(<[u8; TAG_BYTES]>::from(authenticator.compute_unpadded(body)));
-        let authentic = decoded.valid & Mask::equal_bytes(&*tag, &header[..TAG_BYTES]);
-        if !authentic.declassify("the joint verdict is the result, and hides which test failed") {
-            return Err(Error::Authentication);
-        }
-        cipher.apply_keystream(body);
-        Ok(())
+        check_padding(Item::Ciphertext, syndrome, self.code.rows()).map(|()| syndrome)
     }
 }
 
 struct Decryptions<'a, const M: usize> {
-    scheme: &'a Scheme<McBitsFamily, M>,
+    set: &'a Set<M>,
     buffers: &'a mut dyn Buffers,
-    verdicts: &'a mut [Result<(), Error>],
+    verdicts: &'a mut [Verdict],
 }
 
 impl<const M: usize> Batch for Decryptions<'_, M> {
@@ -122,14 +156,15 @@ impl<const M: usize> Batch for Decryptions<'_, M> {
     }
 
     fn syndrome(&self, index: usize) -> &[u8] {
-        self.scheme.syndrome_in(self.buffers.get(index)).unwrap_or_default()
+        self.set.syndrome_in(self.buffers.get(index)).unwrap_or_default()
     }
 
     fn deliver(&mut self, first: usize, decodings: &mut [Decoded<'_>]) {
         for (index, decoded) in (first..).zip(decodings) {
             let buffer = self.buffers.get_mut(index);
-            let well_formed = self.scheme.syndrome_in(buffer).map(drop);
-            self.verdicts[index] = well_formed.and_then(|()| self.scheme.open(buffer, decoded));
+            let well_formed = self.set.syndrome_in(buffer).map(drop);
+            self.verdicts[index] =
+                well_formed.and_then(|()| open(buffer, self.set.overhead(), decoded));
         }
     }
 }

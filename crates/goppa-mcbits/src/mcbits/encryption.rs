@@ -4,50 +4,24 @@
 use alloc::vec::Vec;
 use core::borrow::Borrow;
 
-use codekem_core::implement::{Keys, Random, check_batch_length, random};
+use codekem_core::implement::{Keys, check_batch_length, random, tables};
 use codekem_core::rand_core::TryCryptoRng;
 use codekem_core::{Error, PreparedKey, PublicKey, Reusable, Scratch, SecretKey, SecretStorage};
+use gf2m::Secret;
 use gf2m::stack::Depth;
-use gf2m::{Arena, Backend};
 
-use super::dem::{Buffers, TAG_BYTES};
+use super::dem::{Dem, TAG_BYTES};
 use crate::scheme::Key;
 
 /// SHA-512 and Poly1305 take more stack than the encoder.
 const ENCRYPT_DEPTH: Depth = Depth(2304);
-
-/// The operations behind [`McBits`].
-pub trait RawMcBits {
-    fn raw_encrypt(
-        public: &[u8],
-        random: Random<'_>,
-        buffer: &mut [u8],
-        backend: Backend,
-        arena: Arena<'_>,
-    ) -> Result<(), Error>;
-
-    fn raw_decrypt(
-        key: Key<'_>,
-        buffer: &mut [u8],
-        backend: Backend,
-        arena: Arena<'_>,
-    ) -> Result<(), Error>;
-
-    fn raw_decrypt_batch(
-        keys: Keys<'_>,
-        buffers: &mut dyn Buffers,
-        verdicts: &mut [Result<(), Error>],
-        backend: Backend,
-        arena: Arena<'_>,
-    );
-}
 
 /// The public-key encryption of section 6 of the McBits paper, for messages that fit in memory.
 ///
 /// The methods that end in `_in` work in place, on a buffer of [`McBits::OVERHEAD_BYTES`] followed by
 /// the message. They need the scratch of the matching KEM operation. A failed decryption leaves its
 /// buffer as it was, and gives [`Error::Authentication`] whether the syndrome or the tag was wrong.
-pub trait McBits: Reusable + RawMcBits {
+pub trait McBits: Reusable<Set: Dem> {
     /// How much longer a ciphertext is than its message.
     const OVERHEAD_BYTES: usize = TAG_BYTES + Self::CIPHERTEXT_BYTES;
 
@@ -75,7 +49,7 @@ pub trait McBits: Reusable + RawMcBits {
         scratch: &mut Scratch<'_>,
     ) -> Result<(), Error> {
         scratch.lend(Self::ENCAPSULATE_SCRATCH_BYTES, ENCRYPT_DEPTH, |backend, arena| {
-            Self::raw_encrypt(public.as_bytes(), &mut random(rng), buffer, backend, arena)
+            Self::ROW.set.encrypt(public.as_bytes(), &mut random(rng), buffer, backend, arena)
         })
     }
 
@@ -85,7 +59,7 @@ pub trait McBits: Reusable + RawMcBits {
         secret: &SecretKey<Self, impl SecretStorage>,
         ciphertext: &[u8],
     ) -> Result<Vec<u8>, Error> {
-        decrypt_copy::<Self>(Key::Stored(secret.expose_bytes()), ciphertext)
+        decrypt_copy::<Self>(Key::Stored(Secret::new(secret.expose_bytes())), ciphertext)
     }
 
     /// Decrypts a ciphertext in place, and returns the message within it.
@@ -94,7 +68,7 @@ pub trait McBits: Reusable + RawMcBits {
         buffer: &'a mut [u8],
         scratch: &mut Scratch<'_>,
     ) -> Result<&'a mut [u8], Error> {
-        decrypt_in_place::<Self>(Key::Stored(secret.expose_bytes()), buffer, scratch)
+        decrypt_in_place::<Self>(Key::Stored(Secret::new(secret.expose_bytes())), buffer, scratch)
     }
 
     /// Decrypts a ciphertext with a prepared key.
@@ -103,7 +77,7 @@ pub trait McBits: Reusable + RawMcBits {
         prepared: &PreparedKey<Self, impl SecretStorage>,
         ciphertext: &[u8],
     ) -> Result<Vec<u8>, Error> {
-        decrypt_copy::<Self>(Key::Prepared(prepared.raw_tables()), ciphertext)
+        decrypt_copy::<Self>(Key::Prepared(tables(prepared)), ciphertext)
     }
 
     /// Decrypts a ciphertext in place with a prepared key, and returns the message within it.
@@ -112,7 +86,7 @@ pub trait McBits: Reusable + RawMcBits {
         buffer: &'a mut [u8],
         scratch: &mut Scratch<'_>,
     ) -> Result<&'a mut [u8], Error> {
-        decrypt_in_place::<Self>(Key::Prepared(prepared.raw_tables()), buffer, scratch)
+        decrypt_in_place::<Self>(Key::Prepared(tables(prepared)), buffer, scratch)
     }
 
     /// Decrypts any number of ciphertexts. A bad one affects its own result only.
@@ -121,7 +95,7 @@ pub trait McBits: Reusable + RawMcBits {
         prepared: &PreparedKey<Self, impl SecretStorage>,
         ciphertexts: &[impl AsRef<[u8]>],
     ) -> Vec<Result<Vec<u8>, Error>> {
-        decrypt_copies::<Self>(Keys::Shared(prepared.raw_tables()), ciphertexts)
+        decrypt_copies::<Self>(Keys::Shared(tables(prepared)), ciphertexts)
     }
 
     /// Decrypts any number of ciphertexts in place, with a verdict for each. Where that is `Ok`, the
@@ -132,12 +106,7 @@ pub trait McBits: Reusable + RawMcBits {
         verdicts: &mut [Result<(), Error>],
         scratch: &mut Scratch<'_>,
     ) -> Result<(), Error> {
-        decrypt_all_in_place::<Self>(
-            Keys::Shared(prepared.raw_tables()),
-            buffers,
-            verdicts,
-            scratch,
-        )
+        decrypt_all_in_place::<Self>(Keys::Shared(tables(prepared)), buffers, verdicts, scratch)
     }
 
     /// Decrypts each ciphertext under the key at the same index.
@@ -147,7 +116,7 @@ pub trait McBits: Reusable + RawMcBits {
         ciphertexts: &[impl AsRef<[u8]>],
     ) -> Result<Vec<Result<Vec<u8>, Error>>, Error> {
         check_batch_length(ciphertexts.len(), keys.len())?;
-        let key_of = |lane: usize| keys[lane].borrow().raw_tables();
+        let key_of = |lane: usize| tables(keys[lane].borrow());
         Ok(decrypt_copies::<Self>(Keys::PerLane(&key_of), ciphertexts))
     }
 
@@ -159,7 +128,7 @@ pub trait McBits: Reusable + RawMcBits {
         scratch: &mut Scratch<'_>,
     ) -> Result<(), Error> {
         check_batch_length(buffers.len(), keys.len())?;
-        let key_of = |lane: usize| keys[lane].borrow().raw_tables();
+        let key_of = |lane: usize| tables(keys[lane].borrow());
         decrypt_all_in_place::<Self>(Keys::PerLane(&key_of), buffers, verdicts, scratch)
     }
 }
@@ -169,8 +138,8 @@ fn decrypt_in_place<'a, K: McBits>(
     buffer: &'a mut [u8],
     scratch: &mut Scratch<'_>,
 ) -> Result<&'a mut [u8], Error> {
-    scratch.lend(K::DECAPSULATE_SCRATCH_BYTES, K::RAW_STACK.decapsulate, |backend, arena| {
-        K::raw_decrypt(key, buffer, backend, arena)
+    scratch.lend(K::DECAPSULATE_SCRATCH_BYTES, K::ROW.stack.decapsulate, |backend, arena| {
+        K::ROW.set.decrypt(key, buffer, backend, arena)
     })?;
     Ok(&mut buffer[K::OVERHEAD_BYTES..])
 }
@@ -182,8 +151,8 @@ fn decrypt_all_in_place<K: McBits>(
     scratch: &mut Scratch<'_>,
 ) -> Result<(), Error> {
     check_batch_length(buffers.len(), verdicts.len())?;
-    scratch.lend(K::BATCH_SCRATCH_BYTES, K::RAW_STACK.prepared, |backend, arena| {
-        K::raw_decrypt_batch(keys, &mut buffers, verdicts, backend, arena);
+    scratch.lend(K::BATCH_SCRATCH_BYTES, K::ROW.stack.prepared, |backend, arena| {
+        K::ROW.set.decrypt_batch(keys, &mut buffers, verdicts, backend, arena);
         Ok(())
     })
 }

@@ -1,6 +1,6 @@
 //! McBits at the 15 parameter sets of its paper's Table 1.1.
 //!
-//! Each set is a [`Kem`] with implicit rejection, and through [`McBits`] also the paper's own
+//! Each set is a [`Kem`](codekem_core::Kem) with implicit rejection, and through [`McBits`] also the paper's own
 //! public-key encryption. `docs/mcbits.md` gives every byte.
 
 mod dem;
@@ -9,60 +9,34 @@ mod family;
 #[cfg(feature = "hazmat")]
 pub mod list_decoding;
 
-use codekem_core::implement::{Keys, Random};
-use codekem_core::{Error, Kem};
-use gf2m::{Arena, Backend};
+use codekem_core::implement::Row;
+use codekem_core::{Reusable, Status, scheme};
 
 pub use encryption::McBits;
-use encryption::RawMcBits;
 use family::McBitsFamily;
 
 use crate::code::Code;
-use crate::scheme::{Key, Scheme, implement_kem};
+
+type Set<const M: usize> = crate::scheme::Set<McBitsFamily, M>;
+
+/// Its ciphertext is a bare syndrome.
+const fn row<const M: usize>(name: &'static str, security_bits: u32, code: Code<M>) -> Row<Set<M>> {
+    let status = if security_bits >= 128 { Status::Disputed } else { Status::StudyOnly };
+    Set { family: McBitsFamily { name }, code }.row(name, status, 0)
+}
 
 /// Makes a type from each row: its name, m, n, t, the paper's security estimate in bits, and the
 /// lower terms of the polynomial F that defines GF(2^mt).
 macro_rules! parameter_sets {
     ($($set:ident: $m:literal, $n:literal, $t:literal, $bits:literal, $extension:expr;)*) => {$(
-        #[doc = concat!("`mcbits-", $n, "-", $t, "`, which the paper rated at ", $bits, " bits in 2013.")]
-        #[derive(Clone, Copy, Debug)]
-        pub enum $set {}
-
-        impl $set {
-            const SCHEME: Scheme<McBitsFamily, $m> =
-                McBitsFamily::scheme(Self::NAME, Code::new($n, $t, &$extension));
-        }
-
-        implement_kem! {
-            $set, concat!("mcbits-", $n, "-", $t), "v1",
-            if $bits >= 128 { Status::Disputed } else { Status::StudyOnly };
+        scheme! {
+            #[doc = concat!("`mcbits-", $n, "-", $t, "`, which the paper rated at ", $bits, " bits in 2013.")]
+            $set [Reusable, McBits]: Set<$m> =
+                row(concat!("mcbits-", $n, "-", $t), $bits, Code::new($n, $t, &$extension))
         }
 
         #[cfg(feature = "hazmat")]
-        list_decoding::raw::implement_list_decoding!($set);
-
-        impl McBits for $set {}
-
-        impl RawMcBits for $set {
-            fn raw_encrypt(
-                public: &[u8], random: Random<'_>, buffer: &mut [u8], backend: Backend, arena: Arena<'_>,
-            ) -> Result<(), Error> {
-                Self::SCHEME.encrypt(public, random, buffer, backend, arena)
-            }
-
-            fn raw_decrypt(
-                key: Key<'_>, buffer: &mut [u8], backend: Backend, arena: Arena<'_>,
-            ) -> Result<(), Error> {
-                Self::SCHEME.decrypt(key, buffer, backend, arena)
-            }
-
-            fn raw_decrypt_batch(
-                keys: Keys<'_>, buffers: &mut dyn dem::Buffers, verdicts: &mut [Result<(), Error>],
-                backend: Backend, arena: Arena<'_>,
-            ) {
-                Self::SCHEME.decrypt_batch(keys, buffers, verdicts, backend, arena);
-            }
-        }
+        list_decoding::list_decoding!($set);
     )*};
 }
 

@@ -1,24 +1,28 @@
 //! The hashes of Classic McEliece: SHAKE256, with one byte in front to tell its uses apart.
 
-use codekem_core::SharedSecret;
 use codekem_core::implement::secret_bytes;
+use codekem_core::{Item, SharedSecret};
 use gf2m::keccak::{Shake256, State};
 use gf2m::stack::{self, Depth};
-use gf2m::{Backend, Mask};
+use gf2m::{Backend, Mask, Secret};
 
 use crate::decode::{Decoded, GROUP};
 use crate::scheme::{Entropy, Family, Received};
 
 pub(super) const CONFIRMATION_BYTES: usize = 32;
 
+/// What the secret keys of round 3 lack: the seed and the pivots.
+const NEW_IN_ROUND_4: usize = 40;
+
 const REJECTED: u32 = 0;
 const ACCEPTED: u32 = 1;
 const CONFIRMATION: u32 = 2;
 const KEY_EXPANSION: u32 = 64;
 
-pub(super) struct McElieceFamily {
+#[derive(Debug)]
+pub struct McElieceFamily {
     /// Whether a ciphertext ends with a hash of its error vector.
-    pub confirms: bool,
+    pub(super) confirms: bool,
 }
 
 fn hasher(prefix: u32, backend: Backend) -> Shake256 {
@@ -28,18 +32,34 @@ fn hasher(prefix: u32, backend: Backend) -> Shake256 {
 }
 
 impl Family for McElieceFamily {
+    const VERSION: &str = "round4";
     const PIVOT_BYTES: usize = 8;
     // Where there is a budget, each stage wipes the frames below its own.
     const ENCAPSULATE_DEPTH: Depth = Depth(if stack::IS_BUDGETED { 496 } else { 1024 });
 
+    fn length_hint(&self, item: Item, expected: usize, actual: usize) -> Option<&'static str> {
+        match item {
+            Item::SecretKey if actual == expected - NEW_IN_ROUND_4 => {
+                Some("it is likely a key from round 3 of Classic McEliece")
+            }
+            Item::Ciphertext if !self.confirms && actual == expected + CONFIRMATION_BYTES => {
+                Some("it is likely from round 3 of Classic McEliece, or from a pc variant")
+            }
+            Item::Ciphertext if self.confirms && actual == expected - CONFIRMATION_BYTES => {
+                Some("it is likely from a variant without pc")
+            }
+            _ => None,
+        }
+    }
+
     fn expand<'a>(
         &self,
-        seed: &[u8],
+        seed: &Secret,
         lengths: Entropy<usize>,
-        buffer: &'a mut [u8],
+        buffer: &'a mut Secret,
         backend: Backend,
-    ) -> Entropy<&'a [u8]> {
-        Shake256::hash(backend, &[&[KEY_EXPANSION as u8], seed], buffer);
+    ) -> Entropy<&'a Secret> {
+        Shake256::hash(backend, &[&[KEY_EXPANSION as u8], seed.expose()], buffer.expose_mut());
         let (rejection_secret, rest) = buffer.split_at(lengths.rejection_secret);
         let (ordering, rest) = rest.split_at(lengths.ordering);
         let (polynomial, next_seed) = rest.split_at(lengths.polynomial);
@@ -50,11 +70,12 @@ impl Family for McElieceFamily {
     #[inline(never)]
     fn send(
         &self,
-        error: &[u8],
+        error: &Secret,
         ciphertext: &mut [u8],
         state: &mut State,
         backend: Backend,
     ) -> SharedSecret {
+        let error = error.expose();
         if self.confirms {
             let start = ciphertext.len() - CONFIRMATION_BYTES;
             Shake256::hash_in(
@@ -76,7 +97,7 @@ impl Family for McElieceFamily {
     fn receive<'a>(
         &self,
         decodings: &mut [Decoded<'_>],
-        received: impl Fn(usize) -> Received<'a>,
+        received: &dyn Fn(usize) -> Received<'a>,
         secrets: &mut [SharedSecret],
         backend: Backend,
     ) {
@@ -96,7 +117,7 @@ impl Family for McElieceFamily {
         // K = H(1, e, C) if all is well, and otherwise H(0, s, C).
         let hashers = &mut [(); GROUP].map(|()| Shake256::new(backend))[..count];
         for (i, Decoded { error, valid }) in decodings.iter_mut().enumerate() {
-            (!*valid).copy_bytes(error, received(i).rejection_secret);
+            (!*valid).copy_bytes(error, received(i).rejection_secret.expose());
             hashers[i].absorb(&[valid.select(ACCEPTED, REJECTED) as u8]);
         }
         Shake256::absorb_each(hashers, |i| decodings[i].error);

@@ -7,35 +7,25 @@ mod family;
 mod rows;
 mod streaming;
 
-use codekem_core::implement::Random;
-use codekem_core::{Item, SharedSecret};
-use gf2m::{Arena, Backend};
+use codekem_core::implement::Row;
+use codekem_core::{Kem, Reusable, Status, scheme};
 
 use family::{CONFIRMATION_BYTES, McElieceFamily};
-use rows::Progress;
-use streaming::RawMcEliece;
 pub use streaming::{Encapsulation, McEliece};
 
 use crate::code::Code;
-use crate::scheme::{Scheme, implement_kem};
 
-/// What the secret keys of round 3 lack: the seed and the pivots.
-const NEW_IN_ROUND_4: usize = 40;
+type Set<const M: usize> = crate::scheme::Set<McElieceFamily, M>;
 
-/// The usual reason for a length that is off by a telling amount.
-fn length_hint(item: Item, expected: usize, actual: usize, confirms: bool) -> Option<&'static str> {
-    match item {
-        Item::SecretKey if actual == expected - NEW_IN_ROUND_4 => {
-            Some("it is likely a key from round 3 of Classic McEliece")
-        }
-        Item::Ciphertext if !confirms && actual == expected + CONFIRMATION_BYTES => {
-            Some("it is likely from round 3 of Classic McEliece, or from a pc variant")
-        }
-        Item::Ciphertext if confirms && actual == expected - CONFIRMATION_BYTES => {
-            Some("it is likely from a variant without pc")
-        }
-        _ => None,
-    }
+const fn row<const M: usize>(
+    name: &'static str,
+    code: Code<M>,
+    semi_systematic: bool,
+    confirms: bool,
+) -> Row<Set<M>> {
+    let code = Code { padded_rows: true, semi_systematic, ..code };
+    let set = Set { family: McElieceFamily { confirms }, code };
+    set.row(name, Status::Disputed, if confirms { CONFIRMATION_BYTES } else { 0 })
 }
 
 /// Makes four types from each row: their names, m, n, t, and the lower terms of the polynomial F that
@@ -49,43 +39,14 @@ macro_rules! parameter_sets {
     )*};
     (@variant $set:ident, $suffix:literal, $semi_systematic:literal, $confirms:literal,
         $m:literal, $n:literal, $t:literal, $extension:expr) => {
-        #[doc = concat!("`mceliece", $n, $t, $suffix, "`.")]
-        #[derive(Clone, Copy, Debug)]
-        pub enum $set {}
-
-        impl $set {
-            const SCHEME: Scheme<McElieceFamily, $m> = Scheme {
-                family: McElieceFamily { confirms: $confirms },
-                code: Code { padded_rows: true, semi_systematic: $semi_systematic, ..Code::new($n, $t, &$extension) },
-                confirmation_bytes: if $confirms { CONFIRMATION_BYTES } else { 0 },
-            };
-        }
-
-        implement_kem! {
-            $set, concat!("mceliece", $n, $t, $suffix), "round4", Status::Disputed;
-            fn raw_length_hint(item: Item, expected: usize, actual: usize) -> Option<&'static str> {
-                length_hint(item, expected, actual, $confirms)
-            }
+        scheme! {
+            #[doc = concat!("`mceliece", $n, $t, $suffix, "`.")]
+            $set [Reusable]: Set<$m> =
+                row(concat!("mceliece", $n, $t, $suffix), Code::new($n, $t, &$extension), $semi_systematic, $confirms)
         }
 
         impl McEliece for $set {
-            const ENCAPSULATION_STATE_BYTES: usize = Self::SCHEME.state_bytes();
-        }
-
-        impl RawMcEliece for $set {
-            fn raw_begin(
-                state: &mut [u8], random: Random<'_>, backend: Backend, arena: Arena<'_>,
-            ) -> Result<(), codekem_core::Error> {
-                Self::SCHEME.begin(state, random, backend, arena)
-            }
-
-            fn raw_update(state: &mut [u8], progress: &mut Progress, chunk: &[u8], backend: Backend) {
-                Self::SCHEME.update(state, progress, chunk, backend);
-            }
-
-            fn raw_finish(state: &mut [u8], ciphertext: &mut [u8], backend: Backend) -> SharedSecret {
-                Self::SCHEME.finish(state, ciphertext, backend)
-            }
+            const ENCAPSULATION_STATE_BYTES: usize = Self::ROW.set.state_bytes();
         }
     };
 }

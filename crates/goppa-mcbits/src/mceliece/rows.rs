@@ -3,11 +3,12 @@
 use codekem_core::implement::Random;
 use codekem_core::wiped::Runs;
 use codekem_core::{Error, SharedSecret};
-use gf2m::{Arena, Backend, Block, Kernel, WORD_BYTES, Word, bits, frame};
+use gf2m::{Arena, Backend, Block, Kernel, Secret, WORD_BYTES, Word, bits, frame};
 
-use super::family::McElieceFamily;
+use super::Set;
+use crate::code::Code;
 use crate::encode::{Sample, copy_identity_part};
-use crate::scheme::{Family, Scheme};
+use crate::scheme::{Family, Kernels};
 
 /// What has arrived of a key.
 #[derive(Debug, Default)]
@@ -19,7 +20,7 @@ pub struct Progress {
     pub(super) runs: Runs,
 }
 
-impl<const M: usize> Scheme<McElieceFamily, M> {
+impl<const M: usize> Set<M> {
     const fn row_bytes(&self) -> usize {
         self.code.row_stride() / 8
     }
@@ -29,21 +30,33 @@ impl<const M: usize> Scheme<McElieceFamily, M> {
     }
 
     /// The error; the part of it that the key multiplies, moved to a whole byte; and the syndrome so far.
-    fn fields<'a>(&self, state: &'a mut [u8]) -> [&'a mut [u8]; 3] {
-        let (error, rest) = state.split_at_mut(self.code.error_bytes());
+    fn fields<'a>(&self, state: &'a mut Secret) -> [&'a mut [u8]; 3] {
+        let (error, rest) = state.expose_mut().split_at_mut(self.code.error_bytes());
         let (tail, syndrome) = rest.split_at_mut(self.row_bytes());
         [error, tail, syndrome]
     }
+}
 
-    pub(super) fn begin(
+/// The steps behind [`Encapsulation`](super::Encapsulation).
+pub trait Steps {
+    fn begin(&self, _: &mut Secret, _: Random<'_>, _: Backend, _: Arena<'_>) -> Result<(), Error>;
+    fn update(&self, _: &mut Secret, _: &mut Progress, chunk: &[u8], _: Backend);
+    fn finish(&self, _: &mut Secret, ciphertext: &mut [u8], _: Backend) -> SharedSecret;
+}
+
+impl<const M: usize> Steps for Set<M>
+where
+    Code<M>: Kernels<M>,
+{
+    fn begin(
         &self,
-        state: &mut [u8],
+        state: &mut Secret,
         random: Random<'_>,
         backend: Backend,
         mut arena: Arena<'_>,
     ) -> Result<(), Error> {
         let (code, drawn) = (&self.code, arena.take(self.code.error_words()));
-        backend.run(Sample { code, random, error: drawn, arena: arena.scope() })?;
+        Code::sample(backend, Sample { code, random, error: drawn, arena: arena.scope() })?;
         let [error, tail, syndrome] = self.fields(state);
         error.copy_from_slice(&bytemuck::cast_slice(drawn)[..error.len()]);
         copy_identity_part(code, error, syndrome);
@@ -54,9 +67,9 @@ impl<const M: usize> Scheme<McElieceFamily, M> {
         Ok(())
     }
 
-    pub(super) fn update(
+    fn update(
         &self,
-        state: &mut [u8],
+        state: &mut Secret,
         progress: &mut Progress,
         mut chunk: &[u8],
         backend: Backend,
@@ -67,26 +80,25 @@ impl<const M: usize> Scheme<McElieceFamily, M> {
         while !chunk.is_empty() {
             let (piece, rest) = chunk.split_at(chunk.len().min(self.row_bytes() - offset));
             let (row, factors) = (progress.whole_rows, &tail[offset..][..piece.len()]);
-            syndrome[row / 8] ^= backend.run(Dot(piece, factors)) << (row % 8);
+            syndrome[row / 8] ^= dot(piece, factors, backend) << (row % 8);
             progress.padding |= bits::padding(piece, self.code.dimension() - 8 * offset);
             progress.whole_rows += usize::from(offset + piece.len() == self.row_bytes());
             (chunk, offset) = (rest, 0);
         }
     }
 
-    pub(super) fn finish(
-        &self,
-        state: &mut [u8],
-        ciphertext: &mut [u8],
-        backend: Backend,
-    ) -> SharedSecret {
+    fn finish(&self, state: &mut Secret, ciphertext: &mut [u8], backend: Backend) -> SharedSecret {
         let [error, _, syndrome] = self.fields(state);
         ciphertext[..syndrome.len()].copy_from_slice(syndrome);
-        self.family.send(error, ciphertext, &mut [0; _], backend)
+        self.family.send(Secret::new(error), ciphertext, &mut [0; _], backend)
     }
 }
 
 /// The inner product of two bit strings of one length.
+fn dot(a: &[u8], b: &[u8], backend: Backend) -> u8 {
+    backend.run(Dot(a, b))
+}
+
 struct Dot<'a>(&'a [u8], &'a [u8]);
 
 impl Kernel for Dot<'_> {

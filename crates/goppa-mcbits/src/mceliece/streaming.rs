@@ -3,29 +3,15 @@
 use core::fmt;
 use core::marker::PhantomData;
 
-use codekem_core::implement::{Owned, Random, Wiping, generated_ciphertext, random};
+use codekem_core::implement::{Owned, Wiping, generated_ciphertext, random};
 use codekem_core::rand_core::TryCryptoRng;
 use codekem_core::{Ciphertext, Error, Item, Reusable, Scratch, SecretStorage, SharedSecret};
-use gf2m::{Arena, Backend, declassify_bytes, stack};
+use gf2m::{Backend, declassify_bytes, stack};
 
-use super::rows::Progress;
-
-/// The operations behind [`Encapsulation`].
-pub trait RawMcEliece {
-    fn raw_begin(
-        state: &mut [u8],
-        random: Random<'_>,
-        backend: Backend,
-        arena: Arena<'_>,
-    ) -> Result<(), Error>;
-
-    fn raw_update(state: &mut [u8], progress: &mut Progress, chunk: &[u8], backend: Backend);
-
-    fn raw_finish(state: &mut [u8], ciphertext: &mut [u8], backend: Backend) -> SharedSecret;
-}
+use super::rows::{Progress, Steps};
 
 /// Classic McEliece, in any size and variant.
-pub trait McEliece: Reusable + RawMcEliece {
+pub trait McEliece: Reusable<Set: Steps> {
     /// The length of an [`Encapsulation`]'s storage.
     const ENCAPSULATION_STATE_BYTES: usize;
 }
@@ -62,8 +48,8 @@ impl<K: McEliece, B: SecretStorage + AsMut<[u8]>> Encapsulation<K, B> {
     ) -> Result<Self, Error> {
         Item::State.check_length(K::ENCAPSULATION_STATE_BYTES, state.as_mut().len())?;
         let mut state = Wiping(state);
-        scratch.lend(K::ENCAPSULATE_SCRATCH_BYTES, K::RAW_STACK.encapsulate, |backend, arena| {
-            K::raw_begin(state.0.as_mut(), &mut random(rng), backend, arena)?;
+        scratch.lend(K::ENCAPSULATE_SCRATCH_BYTES, K::ROW.stack.encapsulate, |backend, arena| {
+            K::ROW.set.begin(state.view_mut(), &mut random(rng), backend, arena)?;
             Ok(Self { state, progress: Progress::default(), backend, scheme: PhantomData })
         })
     }
@@ -73,7 +59,9 @@ impl<K: McEliece, B: SecretStorage + AsMut<[u8]>> Encapsulation<K, B> {
         let Self { state, progress, backend, .. } = self;
         let received = progress.bytes.saturating_add(chunk.len());
         if received <= K::PUBLIC_KEY_BYTES {
-            stack::wipe_top_after(|| K::raw_update(state.0.as_mut(), progress, chunk, *backend));
+            stack::wipe_top_after(|| {
+                K::ROW.set.update(state.view_mut(), progress, chunk, *backend)
+            });
         }
         progress.bytes = received;
         // More may follow, so this length earns no hint.
@@ -92,11 +80,12 @@ impl<K: McEliece, B: SecretStorage + AsMut<[u8]>> Encapsulation<K, B> {
         mut self,
         mut ciphertext: C,
     ) -> Result<(Ciphertext<K, C>, SharedSecret), Error> {
-        Item::PublicKey.check_encoding::<K>(K::PUBLIC_KEY_BYTES, self.progress.bytes)?;
+        K::ROW.check_encoding(Item::PublicKey, K::PUBLIC_KEY_BYTES, self.progress.bytes)?;
         self.check_contents()?;
         Item::Ciphertext.check_length(K::CIPHERTEXT_BYTES, ciphertext.as_mut().len())?;
-        stack::wipe_depth_after(K::RAW_STACK.encapsulate, || {
-            let secret = K::raw_finish(self.state.0.as_mut(), ciphertext.as_mut(), self.backend);
+        stack::wipe_depth_after(K::ROW.stack.encapsulate, || {
+            let secret =
+                K::ROW.set.finish(self.state.view_mut(), ciphertext.as_mut(), self.backend);
             declassify_bytes(ciphertext.as_mut(), "a finished ciphertext is sent in the clear");
             Ok((generated_ciphertext(ciphertext), secret))
         })

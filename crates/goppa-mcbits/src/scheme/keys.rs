@@ -1,20 +1,30 @@
-//! The layout of keys, and the checks that parsing makes.
+//! Secret keys: their layout, and the attempts from a chain of seeds that make one.
 //!
 //! A secret key is the seed, perhaps the pivots, the Goppa polynomial, the control bits and the
 //! rejection secret s. A prepared key is the decoder's tables and s.
 
-use codekem_core::{Error, Item, wiped};
-use gf2m::field::Field;
-use gf2m::{Arena, Backend, Mask, bits};
+use gf2m::{Arena, Backend, Secret};
 
-use super::{Family, Key, Scheme};
+use super::{Family, Kernels, Key, Set};
 use crate::code::{Code, Trapdoor};
-use crate::decode::{Prepare, Prepared};
+use crate::keygen::Attempt;
 
 pub(crate) const SEED_BYTES: usize = 32;
 
-impl<F: Family, const M: usize> Scheme<F, M> {
-    pub const fn secret_key_bytes(&self) -> usize {
+/// This many attempts all fail with a probability below 2^−230.
+pub(crate) const MAX_ATTEMPTS: usize = 512;
+
+/// What one attempt at a key draws from its seed.
+#[expect(missing_debug_implementations, reason = "it holds secrets")]
+pub struct Entropy<T> {
+    pub next_seed: T,
+    pub rejection_secret: T,
+    pub polynomial: T,
+    pub ordering: T,
+}
+
+impl<F: Family, const M: usize> Set<F, M> {
+    pub(super) const fn secret_key_bytes(&self) -> usize {
         let code = &self.code;
         SEED_BYTES
             + F::PIVOT_BYTES
@@ -23,61 +33,69 @@ impl<F: Family, const M: usize> Scheme<F, M> {
             + code.error_bytes()
     }
 
-    pub const fn prepared_key_bytes(&self) -> usize {
-        Prepared::bytes(&self.code) + self.code.error_bytes()
-    }
-
-    pub fn trapdoor<'a>(&self, secret: &'a [u8]) -> Trapdoor<'a> {
-        let (goppa, rest) = secret[SEED_BYTES + F::PIVOT_BYTES..].split_at(self.code.goppa_bytes());
+    pub(crate) fn trapdoor<'a>(&self, secret: &'a Secret) -> Trapdoor<'a> {
+        let rest = &secret.expose()[SEED_BYTES + F::PIVOT_BYTES..];
+        let (goppa, rest) = rest.split_at(self.code.goppa_bytes());
         Trapdoor { goppa, control: &rest[..Code::<M>::CONTROL_BYTES] }
     }
 
-    pub fn rejection_secret<'a>(&self, key: Key<'a>) -> &'a [u8] {
+    pub(super) fn rejection_secret<'a>(&self, key: Key<'a>) -> &'a Secret {
         let (Key::Stored(bytes) | Key::Prepared(bytes)) = key;
-        &bytes[bytes.len() - self.code.error_bytes()..]
+        bytes.split_at(bytes.expose().len() - self.code.error_bytes()).1
     }
 
-    pub fn check_public_key(&self, public: &[u8]) -> Result<(), Error> {
-        let (rows, columns, stride) =
-            (self.code.rows(), self.code.dimension(), self.code.row_stride());
-        let padding = if stride == columns {
-            bits::padding(public, rows * columns)
-        } else {
-            public.chunks(stride / 8).fold(0, |any, row| any | bits::padding(row, columns))
-        };
-        if padding == 0 { Ok(()) } else { Err(Error::Padding(Item::PublicKey)) }
-    }
-
-    pub fn check_secret_key(&self, secret: &[u8]) -> Result<(), Error> {
-        wiped::check_seed(Item::SecretKey, &secret[..SEED_BYTES])?;
-        let coefficients = self.trapdoor(secret).goppa.as_chunks().0;
-        let any = coefficients.iter().fold(0, |any, &pair| any | u16::from_le_bytes(pair));
-        let unpadded = Mask::equal(u32::from(any) & !Field::<M>::MASK, 0);
-        if !unpadded.declassify("the padding of every real key is zero") {
-            return Err(Error::Padding(Item::SecretKey));
+    const fn entropy_lengths(&self) -> Entropy<usize> {
+        Entropy {
+            next_seed: SEED_BYTES,
+            rejection_secret: self.code.error_bytes(),
+            polynomial: self.code.goppa_bytes(),
+            ordering: Attempt::<M>::ORDERING_BYTES,
         }
-        // A key with a wiped g would otherwise parse, and give secrets that anyone can compute.
-        let reducible = Mask::equal(u16::from_le_bytes(coefficients[0]).into(), 0);
-        if reducible.declassify("no real key has a g that x divides") {
-            return Err(Error::InconsistentKey);
-        }
-        Ok(())
     }
 
-    pub const fn prepare_room(&self) -> usize {
-        Prepare::room(&self.code)
+    const fn entropy_bytes(&self) -> usize {
+        let Entropy { next_seed, rejection_secret, polynomial, ordering } = self.entropy_lengths();
+        next_seed + rejection_secret + polynomial + ordering
     }
 
-    pub fn prepare(
+    pub(super) const fn attempt_room(&self) -> usize {
+        Arena::room_for::<u8>(self.entropy_bytes()) + Attempt::room(&self.code)
+    }
+
+    /// Completes a secret key from the seed that it starts with, or fails and puts the next seed there.
+    pub(super) fn attempt(
         &self,
-        secret: &[u8],
-        prepared: &mut [u8],
+        code: &Code<M>,
+        public: Option<&mut [u8]>,
+        secret: &mut Secret,
         backend: Backend,
         mut arena: Arena<'_>,
-    ) {
-        let (tables, rejection_secret) = prepared.split_at_mut(Prepared::bytes(&self.code));
-        rejection_secret.copy_from_slice(self.rejection_secret(Key::Stored(secret)));
-        let trapdoor = self.trapdoor(secret);
-        backend.run(Prepare { code: &self.code, trapdoor, tables, arena: arena.scope() });
+    ) -> bool
+    where
+        Code<M>: Kernels<M>,
+    {
+        let (seed, rest) = secret.split_at_mut(SEED_BYTES);
+        let (pivots, rest) = rest.split_at_mut(F::PIVOT_BYTES);
+        let (goppa, rest) = rest.split_at_mut(code.goppa_bytes());
+        let (control, rejection_secret) = rest.split_at_mut(Code::<M>::CONTROL_BYTES);
+        let buffer = arena.secret(self.entropy_bytes());
+        let drawn = self.family.expand(seed, self.entropy_lengths(), buffer, backend);
+        rejection_secret.copy_from(drawn.rejection_secret);
+
+        let attempt = Attempt {
+            code,
+            polynomial_entropy: drawn.polynomial.expose(),
+            ordering_entropy: drawn.ordering.expose(),
+            public,
+            pivots: pivots.expose_mut(),
+            goppa: goppa.expose_mut(),
+            control: control.expose_mut(),
+            arena: arena.scope(),
+        };
+        let succeeded = Code::attempt(backend, attempt);
+        if !succeeded {
+            seed.copy_from(drawn.next_seed);
+        }
+        succeeded
     }
 }

@@ -1,56 +1,61 @@
 //! The Niederreiter KEM that McBits and Classic McEliece both are. A [`Family`] supplies the hashes.
 
-mod generate;
-mod implement;
 mod kem;
+mod kernels;
 mod keys;
-mod recovery;
-mod stack;
 
-use codekem_core::implement::{Random, check_padding};
-use codekem_core::{Error, Item, SharedSecret};
+use core::panic::RefUnwindSafe;
+
+use codekem_core::implement::{
+    Combiner, Expansion, Lengths, Pairing, Random, Row, ScratchBytes, StackDepths,
+};
+use codekem_core::{Error, Item, Reuse, SharedSecret, Status};
 use gf2m::keccak::State;
 use gf2m::stack::Depth;
-use gf2m::{Arena, Backend, largest};
+use gf2m::{Arena, Backend, Secret, largest};
 
-pub(crate) use generate::{Entropy, MAX_ATTEMPTS};
-pub(crate) use implement::implement_kem;
-pub(crate) use keys::SEED_BYTES;
-pub(crate) use stack::generate_depth;
+pub(crate) use kernels::Kernels;
+pub(crate) use keys::{Entropy, MAX_ATTEMPTS, SEED_BYTES};
 
 use crate::code::Code;
-use crate::decode::{self, Decode, DecodeBatch, Decoded, Prepared};
+use crate::decode::{self, Decode, DecodeBatch, Decoded, Prepare, Prepared};
 use crate::encode::Encode;
 
 /// One parameter set.
-pub(crate) struct Scheme<F, const M: usize> {
-    pub family: F,
-    pub code: Code<M>,
-    /// The bytes that follow the syndrome in a ciphertext.
-    pub confirmation_bytes: usize,
+#[derive(Debug)]
+pub struct Set<F, const M: usize> {
+    pub(crate) family: F,
+    pub(crate) code: Code<M>,
 }
 
 /// How a family derives keys and shared secrets.
-pub(crate) trait Family {
+pub trait Family: Sync + RefUnwindSafe + 'static {
+    /// The version of its bytes.
+    const VERSION: &str;
     /// The bytes after the seed in a secret key, for the word that records the pivots: 0 or 8.
     const PIVOT_BYTES: usize;
     /// The stack of an encapsulation on a microcontroller.
     const ENCAPSULATE_DEPTH: Depth;
 
+    /// The usual reason for a length that is off by a telling amount.
+    fn length_hint(&self, _: Item, _expected: usize, _actual: usize) -> Option<&'static str> {
+        None
+    }
+
     /// Stretches a seed into `buffer`, and cuts that into parts of the given lengths.
     fn expand<'a>(
         &self,
-        seed: &[u8],
+        seed: &Secret,
         lengths: Entropy<usize>,
-        buffer: &'a mut [u8],
+        buffer: &'a mut Secret,
         backend: Backend,
-    ) -> Entropy<&'a [u8]>;
+    ) -> Entropy<&'a Secret>;
 
     /// Writes the confirmation, if the ciphertext ends with one, and returns the shared secret. A sponge
     /// may work in `state`.
     fn send(
         &self,
-        error: &[u8],
+        error: &Secret,
         ciphertext: &mut [u8],
         state: &mut State,
         backend: Backend,
@@ -60,87 +65,121 @@ pub(crate) trait Family {
     fn receive<'a>(
         &self,
         decodings: &mut [Decoded<'_>],
-        received: impl Fn(usize) -> Received<'a>,
+        received: &dyn Fn(usize) -> Received<'a>,
         secrets: &mut [SharedSecret],
         backend: Backend,
     );
 }
 
 /// What a shared secret depends on, beside the decoding.
-pub(crate) struct Received<'a> {
+#[expect(missing_debug_implementations, reason = "it holds secrets")]
+pub struct Received<'a> {
     pub ciphertext: &'a [u8],
     /// The string s of the key, which stands in for the error vector of a bad ciphertext.
-    pub rejection_secret: &'a [u8],
+    pub rejection_secret: &'a Secret,
 }
 
 /// The bytes of a secret key in either form. Both end with the rejection secret.
 #[derive(Clone, Copy)]
+#[expect(missing_debug_implementations, reason = "it holds secrets")]
 pub enum Key<'a> {
-    Stored(&'a [u8]),
-    Prepared(&'a [u8]),
+    Stored(&'a Secret),
+    Prepared(&'a Secret),
 }
 
-impl core::fmt::Debug for Key<'_> {
-    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        f.write_str("Key(..)")
-    }
+/// Frames hold bitsliced elements, so they grow with the degree of the field.
+pub(crate) const fn generate_depth(m: usize) -> Depth {
+    Depth(2368 + 400 * m)
 }
 
-impl<F: Family, const M: usize> Scheme<F, M> {
-    pub const fn ciphertext_bytes(&self) -> usize {
-        self.code.syndrome_bytes() + self.confirmation_bytes
-    }
-
-    pub const fn encode_room(&self) -> usize {
-        Arena::room_for::<u8>(self.code.error_bytes())
-            + largest(&[Encode::room(&self.code, self.code.t), Arena::room_for::<State>(1)])
-    }
-
-    pub const fn decode_room(&self) -> usize {
-        Arena::room_for::<u8>(self.code.error_bytes()) + Decode::<M>::ROOM
-    }
-
-    pub const fn batch_room(&self) -> usize {
-        DecodeBatch::room(&self.code)
+impl<F: Family, const M: usize> Set<F, M> {
+    /// A ciphertext is a syndrome, and then `confirmation_bytes`.
+    pub(crate) const fn row(
+        self,
+        name: &'static str,
+        status: Status,
+        confirmation_bytes: usize,
+    ) -> Row<Self> {
+        let code = &self.code;
+        let error = Arena::room_for::<u8>(code.error_bytes());
+        let sending = largest(&[Encode::room(code, code.t), Arena::room_for::<State>(1)]);
+        let validation = Arena::room_for::<u8>(self.secret_key_bytes());
+        Row {
+            name,
+            status,
+            reuse: Reuse::Safe,
+            retries: !code.semi_systematic,
+            bytes: Lengths {
+                seed: SEED_BYTES,
+                public_key: code.public_key_bytes(),
+                secret_key: self.secret_key_bytes(),
+                ciphertext: code.syndrome_bytes() + confirmation_bytes,
+                prepared_public_key: None,
+                prepared_key: Arena::SLACK + Prepared::bytes(code) + code.error_bytes(),
+            },
+            scratch: ScratchBytes {
+                generate: Arena::SLACK + validation + self.attempt_room(),
+                encapsulate: Arena::SLACK + error + sending,
+                decapsulate: Arena::SLACK + error + Decode::<M>::ROOM,
+                prepare: Arena::SLACK + Prepare::room(code),
+                batch: Arena::SLACK + DecodeBatch::room(code),
+            },
+            stack: StackDepths {
+                generate: generate_depth(M),
+                encapsulate: F::ENCAPSULATE_DEPTH,
+                decapsulate: Depth(1184 + 288 * M),
+                prepared: Depth(896 + 384 * M),
+            },
+            pairing: Some(Pairing {
+                version: F::VERSION,
+                combiner: Combiner::Short,
+                expansion: Expansion::Stored,
+            }),
+            set: self,
+        }
     }
 
     /// The syndrome that starts a ciphertext.
-    pub fn syndrome<'a>(&self, ciphertext: &'a [u8]) -> &'a [u8] {
+    fn syndrome<'a>(&self, ciphertext: &'a [u8]) -> &'a [u8] {
         &ciphertext[..self.code.syndrome_bytes()]
     }
 
-    pub fn check_ciphertext(&self, ciphertext: &[u8]) -> Result<(), Error> {
-        check_padding(Item::Ciphertext, self.syndrome(ciphertext), self.code.rows())
-    }
-
     /// Writes the syndrome of a fresh error vector, and returns the vector.
-    pub fn encode<'a>(
+    pub(crate) fn encode<'a>(
         &self,
+        weight: usize,
         public: &[u8],
         random: Random<'_>,
         syndrome: &mut [u8],
         backend: Backend,
         arena: &mut Arena<'a>,
-    ) -> Result<&'a [u8], Error> {
+    ) -> Result<&'a Secret, Error>
+    where
+        Code<M>: Kernels<M>,
+    {
         let (code, error) = (&self.code, arena.take(self.code.error_words()));
-        let (weight, arena) = (code.t, arena.scope());
-        backend.run(Encode { code, weight, public, random, error, syndrome, arena })?;
-        Ok(&bytemuck::cast_slice(error)[..code.error_bytes()])
+        let arena = arena.scope();
+        Code::encode(backend, Encode { code, weight, public, random, error, syndrome, arena })?;
+        Ok(Secret::new(&bytemuck::cast_slice(error)[..code.error_bytes()]))
     }
 
-    pub fn decode<'a>(
+    pub(crate) fn decode<'a>(
         &self,
         key: Key<'_>,
         syndrome: &[u8],
         backend: Backend,
         mut arena: Arena<'a>,
-    ) -> Decoded<'a> {
+    ) -> Decoded<'a>
+    where
+        Code<M>: Kernels<M>,
+    {
         let (code, error) = (&self.code, arena.take(self.code.error_bytes()));
         let key = match key {
             Key::Stored(secret) => decode::Key::Stored(self.trapdoor(secret)),
-            Key::Prepared(tables) => decode::Key::Prepared(Prepared::new(code, tables)),
+            Key::Prepared(tables) => decode::Key::Prepared(Prepared::new(code, tables.expose())),
         };
-        let valid = backend.run(Decode { code, key, syndrome, error, arena: arena.scope() });
+        let valid =
+            Code::decode(backend, Decode { code, key, syndrome, error, arena: arena.scope() });
         Decoded { error, valid }
     }
 }

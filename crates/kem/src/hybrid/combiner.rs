@@ -1,27 +1,25 @@
 //! The parts of draft-irtf-cfrg-hybrid-kems that are the same for every scheme.
 
-use gf2m::Backend;
 use gf2m::keccak::{Sha3_256, Shake256};
+use gf2m::{Arena, Backend, Secret};
 
 use super::x25519::{self, KeyPair, Point};
 use crate::SharedSecret;
-use crate::implement::{Combiner, secret_bytes};
-
-/// A public key or a ciphertext: the scheme's, and then a point.
-pub(super) fn split(bytes: &[u8]) -> (&[u8], &Point) {
-    bytes.split_last_chunk().expect("the length was checked")
-}
-
-pub(super) fn split_mut(bytes: &mut [u8]) -> (&mut [u8], &mut Point) {
-    bytes.split_last_chunk_mut().expect("the length was checked")
-}
+use crate::implement::{Combiner, shared_secret};
 
 /// Stretches a hybrid's seed into the scheme's, and an X25519 key pair.
-pub(super) fn expand(seed: &[u8], own_seed: &mut [u8], pair: &mut KeyPair, backend: Backend) {
-    let mut stream = Shake256::of(backend, &[seed]).into_stream();
-    stream.read(own_seed);
-    stream.read(&mut pair[0]);
+pub(super) fn expand<'a>(
+    seed: &Secret,
+    own_bytes: usize,
+    backend: Backend,
+    arena: &mut Arena<'a>,
+) -> (&'a Secret, &'a Secret<KeyPair>) {
+    let (own_seed, pair) = (arena.secret(own_bytes), arena.secret_one::<KeyPair>());
+    let mut stream = Shake256::of(backend, &[seed.expose()]).into_stream();
+    stream.read(own_seed.expose_mut());
+    stream.read(&mut pair.expose_mut()[0]);
     x25519::complete(pair);
+    (own_seed, pair)
 }
 
 /// The public inputs of a combiner. The scheme's half comes first in each pair.
@@ -49,9 +47,7 @@ impl Transcript<'_> {
             hash.absorb(point);
         }
         self.label.iter().for_each(|piece| hash.absorb(piece.as_bytes()));
-        let mut secret = SharedSecret::default();
-        hash.finish(secret_bytes(&mut secret));
-        secret
+        shared_secret(|secret| hash.finish(secret))
     }
 }
 
@@ -94,10 +90,11 @@ mod tests {
     fn the_short_combiner_is_that_of_x_wing() {
         for [seed, ephemeral, own, public, ciphertext, expected] in X_WING {
             for backend in Backend::available() {
-                let mut receiver = KeyPair::default();
-                expand(&from_hex(seed), &mut [0; 64], &mut receiver, backend);
+                let receiver: KeyPair = Arena::with(&mut [0; 256], |mut arena| {
+                    *expand(Secret::new(&from_hex(seed)), 64, backend, &mut arena).1.expose()
+                });
                 let mut sender = [from_hex(ephemeral).try_into().unwrap(); 2];
-                x25519::complete(&mut sender);
+                x25519::complete(Secret::new_mut(&mut sender));
                 assert_eq!([hex(&receiver[1]), hex(&sender[1])], [public, ciphertext]);
 
                 let own = SharedSecret(from_hex(own).try_into().unwrap());
@@ -106,9 +103,8 @@ mod tests {
                     public: (b"unread", &receiver[1]),
                     label: &[r"\./", r"/^\"],
                 };
-                for agreed in
-                    [x25519::agree(&sender, &receiver[1]), x25519::agree(&receiver, &sender[1])]
-                {
+                for (pair, other) in [(&sender, &receiver[1]), (&receiver, &sender[1])] {
+                    let agreed = x25519::agree(Secret::new(pair), other);
                     let secret = transcript.combine(Combiner::Short, [&own, &agreed], backend);
                     assert_eq!(hex(secret.expose_bytes()), expected);
                 }

@@ -1,6 +1,6 @@
 //! The X25519 half of a hybrid.
 
-use gf2m::Mask;
+use gf2m::{Mask, Secret};
 use x25519_dalek::{PublicKey, StaticSecret};
 
 use crate::{Error, Item, SharedSecret};
@@ -13,13 +13,21 @@ pub(super) type Point = [u8; BYTES];
 /// The draft's dk_T, then ek_T.
 pub(super) type KeyPair = [[u8; BYTES]; 2];
 
-/// Computes the public half from the secret one.
-pub(super) fn complete([secret, public]: &mut KeyPair) {
-    *public = public_of(secret);
+pub(super) fn scalar(pair: &Secret<KeyPair>) -> &Secret<[u8; BYTES]> {
+    Secret::new(&pair.expose()[0])
 }
 
-pub(super) fn validate([secret, public]: &KeyPair) -> Result<(), Error> {
-    let matching = Mask::equal_bytes(public, &public_of(secret));
+pub(super) fn point(pair: &Secret<KeyPair>) -> &Point {
+    &pair.expose()[1]
+}
+
+/// Computes the public half from the secret one.
+pub(super) fn complete(pair: &mut Secret<KeyPair>) {
+    pair.expose_mut()[1] = public_of(scalar(pair));
+}
+
+pub(super) fn validate(pair: &Secret<KeyPair>) -> Result<(), Error> {
+    let matching = Mask::equal_bytes(point(pair), &public_of(scalar(pair)));
     if matching.declassify("every real key is consistent") {
         Ok(())
     } else {
@@ -27,12 +35,13 @@ pub(super) fn validate([secret, public]: &KeyPair) -> Result<(), Error> {
     }
 }
 
-pub(super) fn agree([secret, _]: &KeyPair, other: &Point) -> SharedSecret {
-    SharedSecret(StaticSecret::from(*secret).diffie_hellman(&PublicKey::from(*other)).to_bytes())
+pub(super) fn agree(pair: &Secret<KeyPair>, other: &Point) -> SharedSecret {
+    let secret = StaticSecret::from(*scalar(pair).expose());
+    SharedSecret(secret.diffie_hellman(&PublicKey::from(*other)).to_bytes())
 }
 
-fn public_of(secret: &[u8; BYTES]) -> Point {
-    PublicKey::from(&StaticSecret::from(*secret)).to_bytes()
+fn public_of(scalar: &Secret<[u8; BYTES]>) -> Point {
+    PublicKey::from(&StaticSecret::from(*scalar.expose())).to_bytes()
 }
 
 /// The low and high halves of the u-coordinates of order 1, 2, 4 or 8 on the curve or its twist.
@@ -68,6 +77,6 @@ pub(super) fn check_point(item: Item, point: &Point) -> Result<(), Error> {
 fn every_refused_point_would_give_zero() {
     for (low, high) in SMALL_ORDER {
         let point: Point = bytemuck::cast([low.to_le_bytes(), high.to_le_bytes()]);
-        assert_eq!(agree(&[[0x5a; BYTES]; 2], &point).expose_bytes(), &[0; BYTES]);
+        assert_eq!(agree(Secret::new(&[[0x5a; BYTES]; 2]), &point).expose_bytes(), &[0; BYTES]);
     }
 }

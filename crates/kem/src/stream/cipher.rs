@@ -1,14 +1,13 @@
 //! The key of a stream, and what follows from it for each chunk.
 
-use gf2m::wipe;
 use poly1305::Poly1305;
 use poly1305::universal_hash::KeyInit;
 use salsa20::Salsa20;
 use salsa20::cipher::{KeyIvInit, StreamCipher};
 use sha2::{Digest, Sha256};
-use zeroize::Zeroizing;
 
 use super::{SEALED_CHUNK_BYTES, TAG_BYTES};
+use crate::implement::Wiping;
 use crate::{Error, Item, SharedSecret};
 
 const LABEL: &str = "codekem stream\0";
@@ -35,18 +34,18 @@ impl Position {
 
 /// Gives each chunk its keys, once.
 pub(super) struct Schedule {
-    key: [u8; 32],
+    key: Wiping<[u8; 32]>,
     /// Twice the number of chunks so far.
     nonce: u64,
 }
 
 impl Schedule {
     pub fn new(header: &[u8], secret: &SharedSecret) -> Self {
-        let mut schedule = Self { key: [0; 32], nonce: 0 };
+        let mut schedule = Self { key: Wiping([0; 32]), nonce: 0 };
         let mut hasher = Sha256::new_with_prefix(LABEL);
         hasher.update(header);
         hasher.update(secret.expose_bytes());
-        hasher.finalize_into((&mut schedule.key).into());
+        hasher.finalize_into((&mut schedule.key.0).into());
         schedule
     }
 
@@ -55,15 +54,9 @@ impl Schedule {
     pub fn next(&mut self, position: Position) -> (Salsa20, Poly1305) {
         let nonce = (self.nonce | position as u64).to_le_bytes();
         self.nonce = self.nonce.checked_add(2).expect("no machine gets through 2^79 bytes");
-        let mut cipher = Salsa20::new((&self.key).into(), &nonce.into());
-        let mut block = Zeroizing::new([[0; 32]; 2]);
+        let mut cipher = Salsa20::new((&self.key.0).into(), &nonce.into());
+        let mut block = [[0; 32]; 2];
         cipher.write_keystream(block.as_flattened_mut());
         (cipher, Poly1305::new((&block[0]).into()))
-    }
-}
-
-impl Drop for Schedule {
-    fn drop(&mut self) {
-        wipe(&mut self.key);
     }
 }

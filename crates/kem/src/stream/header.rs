@@ -1,6 +1,7 @@
 //! The header: a magic string, the version, the scheme's name after its length, and a ciphertext.
 
-use crate::{Ciphertext, Error, Item, Kem};
+use crate::implement::{Operations, Row, concatenate};
+use crate::{Error, Item, Kem};
 
 const MAGIC: &[u8] = b"codekem";
 const VERSION: u8 = 1;
@@ -13,7 +14,14 @@ pub const PEEK_BYTES: usize = NAME_START + MAX_NAME_BYTES;
 /// The length of a header under the scheme `K`, its KEM ciphertext included.
 pub const fn header_bytes<K: Kem>() -> usize {
     const { assert!(is_name(K::NAME.as_bytes())) };
-    NAME_START + K::NAME.len() + K::CIPHERTEXT_BYTES
+    K::ROW.header_bytes()
+}
+
+impl<S: ?Sized> Row<S> {
+    /// The length of a stream's header.
+    pub const fn header_bytes(&self) -> usize {
+        NAME_START + self.name.len() + self.bytes.ciphertext
+    }
 }
 
 /// The name of the scheme in the header at the start of `stream`.
@@ -37,25 +45,27 @@ pub fn scheme_name(stream: &[u8]) -> Result<&str, Error> {
 }
 
 /// Writes all of a header but its ciphertext, and returns the room for that.
-pub(super) fn begin<K: Kem>(header: &mut [u8]) -> Result<&mut [u8], Error> {
-    Item::Header.check_length(header_bytes::<K>(), header.len())?;
-    let mut rest = header;
-    for field in [MAGIC, &[VERSION, K::NAME.len() as u8], K::NAME.as_bytes()] {
-        let (written, unwritten) = rest.split_at_mut(field.len());
-        written.copy_from_slice(field);
-        rest = unwritten;
-    }
-    Ok(rest)
+pub(super) fn begin<'a, S: ?Sized>(
+    row: &Row<S>,
+    header: &'a mut [u8],
+) -> Result<&'a mut [u8], Error> {
+    Item::Header.check_length(row.header_bytes(), header.len())?;
+    concatenate(header, &[MAGIC, &[VERSION, row.name.len() as u8], row.name.as_bytes()]);
+    Ok(&mut header[NAME_START + row.name.len()..])
 }
 
-/// The ciphertext in a header that must be for `K`.
-pub(super) fn parse<K: Kem>(header: &[u8]) -> Result<Ciphertext<K, &[u8]>, Error> {
-    Item::Header.check_scheme(K::NAME, scheme_name(header)?)?;
-    if header.len() < header_bytes::<K>() {
+/// The checked ciphertext in a header that must be for the scheme of `row`.
+pub(super) fn parse<'a, S: Operations + ?Sized>(
+    row: &Row<S>,
+    header: &'a [u8],
+) -> Result<&'a [u8], Error> {
+    Item::Header.check_scheme(row.name, scheme_name(header)?)?;
+    if header.len() < row.header_bytes() {
         return Err(Error::Truncated);
     }
-    Item::Header.check_length(header_bytes::<K>(), header.len())?;
-    Ciphertext::from_bytes(&header[NAME_START + K::NAME.len()..])
+    Item::Header.check_length(row.header_bytes(), header.len())?;
+    let ciphertext = &header[NAME_START + row.name.len()..];
+    row.check_ciphertext(ciphertext).map(|()| ciphertext)
 }
 
 const fn is_name(name: &[u8]) -> bool {

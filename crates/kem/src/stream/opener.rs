@@ -2,13 +2,14 @@
 
 use core::fmt;
 
-use gf2m::{Mask, stack};
+use gf2m::{Mask, Secret, stack};
 use salsa20::cipher::StreamCipher;
-use zeroize::{ZeroizeOnDrop, Zeroizing};
+use zeroize::ZeroizeOnDrop;
 
 use super::cipher::{Position, Schedule};
 use super::{TAG_BYTES, header};
-use crate::{Error, Kem, Reusable, Scratch, SecretKey, SecretStorage};
+use crate::implement::{Operations, Row};
+use crate::{Error, Reusable, Scratch, SecretKey, SecretStorage};
 
 /// Decrypts one stream, a chunk at a time.
 ///
@@ -29,19 +30,8 @@ impl Opener {
         secret: &SecretKey<K, impl SecretStorage>,
         header: &[u8],
     ) -> Result<Self, Error> {
-        Self::new_if_reusable(secret, header)
-    }
-
-    /// [`Opener::new`] with its bound checked at run time, for schemes that are chosen by name.
-    #[cfg(feature = "alloc")]
-    #[doc(hidden)]
-    pub fn new_if_reusable<K: Kem>(
-        secret: &SecretKey<K, impl SecretStorage>,
-        header: &[u8],
-    ) -> Result<Self, Error> {
-        K::REUSE.check_allowed()?;
         Scratch::on_heap(K::DECAPSULATE_SCRATCH_BYTES, |scratch| {
-            Self::begin(secret, header, scratch)
+            Self::new_in(secret, header, scratch)
         })
     }
 
@@ -51,16 +41,19 @@ impl Opener {
         header: &[u8],
         scratch: &mut Scratch<'_>,
     ) -> Result<Self, Error> {
-        Self::begin(secret, header, scratch)
+        Self::begin(K::ROW, secret.bytes.view(), header, scratch)
     }
 
-    fn begin<K: Kem>(
-        secret: &SecretKey<K, impl SecretStorage>,
+    /// [`Opener::new_in`], with a key that has been parsed and may be reused.
+    #[doc(hidden)]
+    pub fn begin<S: Operations + ?Sized>(
+        row: &Row<S>,
+        secret: &Secret,
         header: &[u8],
         scratch: &mut Scratch<'_>,
     ) -> Result<Self, Error> {
         stack::wipe_after(|| {
-            let secret = secret.open(&header::parse::<K>(header)?, scratch)?;
+            let secret = row.decapsulate(secret, header::parse(row, header)?, scratch)?;
             Ok(Self(Ok(Schedule::new(header, &secret))))
         })
     }
@@ -93,9 +86,7 @@ fn open_at<'a>(
     let (body, tag) = chunk.split_at_mut(chunk.len() - TAG_BYTES);
     stack::wipe_after(|| {
         let (mut cipher, authenticator) = schedule.next(position);
-        let expected =
-            Zeroizing::new(<[u8; TAG_BYTES]>::from(authenticator.compute_unpadded(body)));
-        if !Mask::equal_bytes(&*expected, tag)
+        if !Mask::equal_bytes(&authenticator.compute_unpadded(body), tag)
             .declassify("the authenticator's verdict is the result")
         {
             return Err(Error::Authentication);

@@ -9,7 +9,8 @@ use zeroize::ZeroizeOnDrop;
 
 use super::cipher::{Position, Schedule};
 use super::{TAG_BYTES, header};
-use crate::{Error, Kem, PublicKey, Reusable, Scratch};
+use crate::implement::{Operations, Random, Row, random};
+use crate::{Error, PublicKey, Reusable, Scratch};
 
 /// Encrypts one stream, a chunk at a time.
 ///
@@ -25,20 +26,9 @@ impl Sealer {
         public: &PublicKey<K, impl AsRef<[u8]>>,
         rng: &mut R,
     ) -> Result<(alloc::vec::Vec<u8>, Self), Error> {
-        Self::new_if_reusable(public, rng)
-    }
-
-    /// [`Sealer::new`] with its bound checked at run time, for schemes that are chosen by name.
-    #[cfg(feature = "alloc")]
-    #[doc(hidden)]
-    pub fn new_if_reusable<K: Kem, R: TryCryptoRng + ?Sized>(
-        public: &PublicKey<K, impl AsRef<[u8]>>,
-        rng: &mut R,
-    ) -> Result<(alloc::vec::Vec<u8>, Self), Error> {
-        K::REUSE.check_allowed()?;
         let mut header = alloc::vec![0; super::header_bytes::<K>()];
         Scratch::on_heap(K::ENCAPSULATE_SCRATCH_BYTES, |scratch| {
-            let sealer = Self::begin(public, rng, &mut header, scratch)?;
+            let sealer = Self::new_in(public, rng, &mut header, scratch)?;
             Ok((header, sealer))
         })
     }
@@ -51,17 +41,22 @@ impl Sealer {
         header: &mut [u8],
         scratch: &mut Scratch<'_>,
     ) -> Result<Self, Error> {
-        Self::begin(public, rng, header, scratch)
+        Self::begin(K::ROW, public.as_bytes(), &mut random(rng), header, scratch)
     }
 
-    fn begin<K: Kem, R: TryCryptoRng + ?Sized>(
-        public: &PublicKey<K, impl AsRef<[u8]>>,
-        rng: &mut R,
+    /// [`Sealer::new_in`], to a key that has been parsed and may be reused.
+    #[doc(hidden)]
+    pub fn begin<S: Operations + ?Sized>(
+        row: &Row<S>,
+        public: &[u8],
+        random: Random<'_>,
         header: &mut [u8],
         scratch: &mut Scratch<'_>,
     ) -> Result<Self, Error> {
         stack::wipe_after(|| {
-            let (_, secret) = public.encapsulate_in(rng, header::begin::<K>(header)?, scratch)?;
+            let ciphertext = header::begin(row, header)?;
+            let ((), secret) =
+                row.encapsulate(S::encapsulate, public, random, ciphertext, scratch, drop)?;
             Ok(Self(Schedule::new(header, &secret)))
         })
     }

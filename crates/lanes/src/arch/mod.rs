@@ -63,3 +63,6 @@ pub use narrow::Narrow;
 pub(crate) use neon as vector;
 pub use portable::Block;
 pub(crate) use portable::Integers;
+
+// SAFETY: `Secret` is `repr(transparent)` over its one field, and has no invariant.
+unsafe impl<T: ?Sized> bytemuck::TransparentWrapper<T> for crate::Secret<T> {}

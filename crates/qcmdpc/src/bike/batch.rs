@@ -5,34 +5,27 @@ use alloc::{vec, vec::Vec};
 
 use codekem_core::implement::{Random, random};
 #[cfg(feature = "alloc")]
-use codekem_core::implement::{trusted_public_key, trusted_secret_key};
+use codekem_core::implement::{Wiping, trusted_public_key, trusted_secret_key};
 use codekem_core::rand_core::TryCryptoRng;
 use codekem_core::{Error, Item, Reusable, Scratch, wiped};
 #[cfg(feature = "alloc")]
 use codekem_core::{PublicKey, SecretKey};
-use gf2m::{Arena, Backend, declassify_bytes, wipe};
+use gf2m::{Arena, Secret, declassify_bytes, wipe};
 
-use super::keygen::{KEYS_PER_INVERSION, SEED_BYTES};
-use super::level::Level;
+use super::set::{SEED_BYTES, Set};
 
-/// The operation behind [`Bike`].
-pub trait RawBike {
-    fn raw_generate_batch(
-        random: Random<'_>,
-        publics: &mut [u8],
-        secrets: &mut [u8],
-        backend: Backend,
-        arena: Arena<'_>,
-    ) -> Result<(), Error>;
-}
+/// The keys that share one inversion.
+const KEYS_PER_INVERSION: usize = 32;
 
 /// BIKE at any level.
 ///
 /// Its keys are best used once, so it can make many at a time. Keys in a batch share their
 /// inversions, and are the same as from one call of [`Kem::generate`](codekem_core::Kem) after another.
-pub trait Bike: Reusable + RawBike {
+pub trait Bike: Reusable<Set = Set> {
     /// The scratch that a batch of keys of any length needs.
-    const GENERATE_BATCH_SCRATCH_BYTES: usize;
+    const GENERATE_BATCH_SCRATCH_BYTES: usize = Arena::SLACK
+        + Arena::room_for::<[u8; SEED_BYTES]>(KEYS_PER_INVERSION)
+        + Self::ROW.set.generate_room(KEYS_PER_INVERSION);
 
     /// Makes `count` key pairs.
     #[cfg(feature = "alloc")]
@@ -43,13 +36,13 @@ pub trait Bike: Reusable + RawBike {
     ) -> Result<Vec<(PublicKey<Self>, SecretKey<Self>)>, Error> {
         let (public_bytes, secret_bytes) = (Self::PUBLIC_KEY_BYTES, Self::SECRET_KEY_BYTES);
         let mut publics = vec![0; count.min(KEYS_PER_INVERSION) * public_bytes];
-        let mut secrets = vec![0; count.min(KEYS_PER_INVERSION) * secret_bytes];
+        let mut secrets = Wiping(vec![0; count.min(KEYS_PER_INVERSION) * secret_bytes]);
         Scratch::on_heap(Self::GENERATE_BATCH_SCRATCH_BYTES, |scratch| {
             let mut pairs = Vec::new();
             while pairs.len() < count {
                 let keys = (count - pairs.len()).min(KEYS_PER_INVERSION);
                 let (publics, secrets) =
-                    (&mut publics[..keys * public_bytes], &mut secrets[..keys * secret_bytes]);
+                    (&mut publics[..keys * public_bytes], &mut secrets.0[..keys * secret_bytes]);
                 Self::generate_batch_in(rng, publics, secrets, scratch)?;
                 for (public, secret) in
                     publics.chunks(public_bytes).zip(secrets.chunks(secret_bytes))
@@ -57,7 +50,6 @@ pub trait Bike: Reusable + RawBike {
                     let public = trusted_public_key(public.to_vec());
                     pairs.push((public, trusted_secret_key(secret.to_vec())));
                 }
-                wipe(secrets);
             }
             Ok(pairs)
         })
@@ -77,9 +69,9 @@ pub trait Bike: Reusable + RawBike {
             .check_length(count.saturating_mul(Self::SECRET_KEY_BYTES), secrets.len())?;
         let result = scratch.lend(
             Self::GENERATE_BATCH_SCRATCH_BYTES,
-            Self::RAW_STACK.generate,
+            Self::ROW.stack.generate,
             |backend, arena| {
-                Self::raw_generate_batch(&mut random(rng), publics, secrets, backend, arena)
+                Self::ROW.set.on(backend).generate_batch(&mut random(rng), publics, secrets, arena)
             },
         );
         declassify_bytes(publics, "a finished public key is published");
@@ -87,13 +79,8 @@ pub trait Bike: Reusable + RawBike {
     }
 }
 
-impl Level {
-    pub const fn generate_batch_room(&self) -> usize {
-        Arena::room_for::<[u8; SEED_BYTES]>(KEYS_PER_INVERSION)
-            + self.generate_room(KEYS_PER_INVERSION)
-    }
-
-    pub fn generate_batch(
+impl Set {
+    fn generate_batch(
         &self,
         random: Random<'_>,
         publics: &mut [u8],
@@ -107,8 +94,9 @@ impl Level {
         {
             let seeds = &mut seeds[..secrets.len() / self.secret_key_bytes()];
             seeds.iter_mut().try_for_each(|seed| random(seed))?;
-            wiped::check_seed(Item::Seed, seeds.as_flattened())?;
-            self.generate(seeds.as_flattened(), publics, secrets, arena.scope());
+            let seeds = Secret::new(seeds.as_flattened());
+            wiped::check_seed(Item::Seed, seeds)?;
+            self.generate_all(seeds, publics, Secret::new_mut(secrets), arena.scope());
         }
         Ok(())
     }

@@ -1,22 +1,19 @@
 //! Encapsulation and decapsulation, with the specification's functions H, L and K. The last two are
 //! SHA3-384, cut to 32 bytes.
 
-use codekem_core::implement::{Random, secret_bytes};
-use codekem_core::{Error, SharedSecret};
+use codekem_core::implement::{Operations, Random, check_padding, shared_secret};
+use codekem_core::{Error, Item, SharedSecret};
 use gf2m::keccak::Sha3_384;
-use gf2m::ring;
-use gf2m::{Arena, Block, largest};
+use gf2m::{Arena, Backend, Block, Secret, ring};
 
-use super::level::{Level, SECRET_BYTES};
+use super::set::{Message, Set};
 use crate::code::ParityCheck;
 use crate::decoder::Decoder;
 use crate::sampler::{self, BYTES_PER_POSITION};
 
-type Message = [u8; SECRET_BYTES];
-
-impl Level {
+impl Set {
     /// H: the error (e₀, e₁) for a message.
-    fn error_of<'a>(&self, message: &Message, arena: &mut Arena<'a>) -> &'a [Block] {
+    fn error_of<'a>(&self, message: &Secret, arena: &mut Arena<'a>) -> &'a [Block] {
         let ring = &self.code.ring;
         let error = ring.zeros(2, arena);
         let mut arena = arena.scope();
@@ -26,64 +23,11 @@ impl Level {
         error
     }
 
-    pub const fn encapsulate_room(&self) -> usize {
-        let ring = &self.code.ring;
-        Arena::room_for::<Message>(2)
-            + ring.room_for(4)
-            + largest(&[sampler::word_room(self.t), ring.mul_room()])
-    }
-
-    pub fn encapsulate(
-        &self,
-        public: &[u8],
-        random: Random<'_>,
-        ciphertext: &mut [u8],
-        mut arena: Arena<'_>,
-    ) -> Result<SharedSecret, Error> {
-        let ring = &self.code.ring;
-        // liboqs draws twice what it uses, and a replayed generator must stay in step with it.
-        let drawn = arena.take::<Message>(2);
-        random(drawn.as_flattened_mut())?;
-        let message = &drawn[0];
-
-        // (e₀, e₁) = H(m), and c₀ = e₀ + e₁·h.
-        let (e0, e1) = self.error_of(message, &mut arena).split_at(ring.words());
-        let sum = arena.take(ring.words());
-        sum.copy_from_slice(e0);
-        ring.mul_add(sum, e1, ring.decode(public, &mut arena), arena);
-        let (c0, c1) = ciphertext.split_at_mut(ring.bytes());
-        c0.copy_from_slice(ring.encoding(sum));
-
-        // K needs c₁ = m + L(e₀, e₁) only at the end of its input, so the two start together.
-        let mut hashes = [Sha3_384::new(ring.backend()), Sha3_384::of(ring.backend(), &[message])];
-        Sha3_384::absorb_each(&mut hashes, |i| [ring.encoding(e0), c0][i]);
-        let [mut l, mut k] = hashes;
-        l.absorb(ring.encoding(e1));
-        l.finish(c1);
-        add_bytes(c1, message);
-        k.absorb(c1);
-        let mut shared = SharedSecret::default();
-        k.finish(secret_bytes(&mut shared));
-        Ok(shared)
-    }
-
-    pub const fn decapsulate_room(&self) -> usize {
-        let ring = &self.code.ring;
-        Arena::room_for::<Block>(self.code.prepared_words())
-            + Arena::room_for::<u32>(2 * self.code.column_weight)
-            + Arena::room_for::<Message>(1)
-            + ring.room_for(3)
-            + largest(&[
-                ring.room_for(2) + largest(&[ring.mul_room(), sampler::word_room(self.t)]),
-                Decoder::room(&self.code),
-            ])
-    }
-
     /// Decapsulates with a secret key and its [`ParityCheck::prepared`] tables.
-    pub(super) fn decapsulate_with(
+    fn decapsulate_with(
         &self,
         prepared: &[Block],
-        secret: &[u8],
+        secret: &Secret,
         ciphertext: &[u8],
         mut arena: Arena<'_>,
     ) -> SharedSecret {
@@ -96,7 +40,7 @@ impl Level {
         let (syndrome, error) = (ring.zeros(1, &mut arena), ring.zeros(2, &mut arena));
         {
             let mut arena = arena.scope();
-            let h0 = ring.decode(&fields.sparse[..ring.bytes()], &mut arena);
+            let h0 = ring.decode(&fields.sparse.expose()[..ring.bytes()], &mut arena);
             ring.mul_add(syndrome, ring.decode(c0, &mut arena), h0, arena);
         }
         Decoder::new(key, syndrome, error, arena.scope()).run(&self.passes);
@@ -108,11 +52,122 @@ impl Level {
         add_bytes(message, c1);
 
         // K(m′, c) if e′ = H(m′), and otherwise K(σ, c).
-        let honest = ring::equal(self.error_of(message, &mut arena), error);
-        (!honest).copy_bytes(message, fields.sigma);
-        let mut shared = SharedSecret::default();
-        Sha3_384::hash(ring.backend(), &[message, ciphertext], secret_bytes(&mut shared));
-        shared
+        let honest = ring::equal(self.error_of(Secret::new(message), &mut arena), error);
+        (!honest).copy_bytes(message, fields.sigma.expose());
+        shared_secret(|shared| Sha3_384::hash(ring.backend(), &[message, ciphertext], shared))
+    }
+}
+
+impl Operations for Set {
+    fn check_public_key(&self, public: &[u8]) -> Result<(), Error> {
+        check_padding(Item::PublicKey, public, self.code.ring.bits())
+    }
+
+    fn check_secret_key(&self, secret: &Secret) -> Result<(), Error> {
+        self.check_on_stack(secret)
+    }
+
+    fn check_ciphertext(&self, ciphertext: &[u8]) -> Result<(), Error> {
+        let ring = &self.code.ring;
+        check_padding(Item::Ciphertext, &ciphertext[..ring.bytes()], ring.bits())
+    }
+
+    fn generate(
+        &self,
+        seed: &Secret,
+        public: &mut [u8],
+        secret: &mut Secret,
+        backend: Backend,
+        arena: Arena<'_>,
+    ) -> Result<(), Error> {
+        self.on(backend).generate_all(seed, public, secret, arena);
+        Ok(())
+    }
+
+    fn recover(
+        &self,
+        secret: &Secret,
+        public: Option<&mut [u8]>,
+        _: Backend,
+        _: Arena<'_>,
+    ) -> Result<(), Error> {
+        if let Some(public) = public {
+            public.copy_from_slice(self.fields(secret).public.expose());
+        }
+        Ok(())
+    }
+
+    fn encapsulate(
+        &self,
+        public: &[u8],
+        random: Random<'_>,
+        ciphertext: &mut [u8],
+        backend: Backend,
+        mut arena: Arena<'_>,
+    ) -> Result<SharedSecret, Error> {
+        let set = self.on(backend);
+        let ring = &set.code.ring;
+        // liboqs draws twice what it uses, and a replayed generator must stay in step with it.
+        let drawn = arena.take::<Message>(2);
+        random(drawn.as_flattened_mut())?;
+        let message = &drawn[0];
+
+        // (e₀, e₁) = H(m), and c₀ = e₀ + e₁·h.
+        let (e0, e1) = set.error_of(Secret::new(message), &mut arena).split_at(ring.words());
+        let sum = arena.take(ring.words());
+        sum.copy_from_slice(e0);
+        ring.mul_add(sum, e1, ring.decode(public, &mut arena), arena);
+        let (c0, c1) = ciphertext.split_at_mut(ring.bytes());
+        c0.copy_from_slice(ring.encoding(sum));
+
+        // K needs c₁ = m + L(e₀, e₁) only at the end of its input, so the two start together.
+        let mut hashes = [Sha3_384::new(backend), Sha3_384::of(backend, &[message])];
+        Sha3_384::absorb_each(&mut hashes, |i| [ring.encoding(e0), c0][i]);
+        let [mut l, mut k] = hashes;
+        l.absorb(ring.encoding(e1));
+        l.finish(c1);
+        add_bytes(c1, message);
+        k.absorb(c1);
+        Ok(shared_secret(|shared| k.finish(shared)))
+    }
+
+    fn decapsulate(
+        &self,
+        secret: &Secret,
+        ciphertext: &[u8],
+        backend: Backend,
+        mut arena: Arena<'_>,
+    ) -> SharedSecret {
+        let set = self.on(backend);
+        set.decapsulate_with(set.tables_of(secret, &mut arena), secret, ciphertext, arena)
+    }
+
+    fn prepare(
+        &self,
+        secret: &Secret,
+        prepared: &mut Secret,
+        backend: Backend,
+        mut arena: Arena<'_>,
+    ) {
+        let (tables, copy) = prepared.split_at_mut(self.table_bytes());
+        let made = self.on(backend).tables_of(secret, &mut arena);
+        tables.expose_mut().copy_from_slice(bytemuck::cast_slice(made));
+        copy.copy_from(secret);
+    }
+
+    fn decapsulate_prepared(
+        &self,
+        prepared: &Secret,
+        ciphertext: &[u8],
+        backend: Backend,
+        arena: Arena<'_>,
+    ) -> SharedSecret {
+        let (tables, secret) = prepared.split_at(self.table_bytes());
+        match bytemuck::try_cast_slice(tables.expose()) {
+            Ok(tables) => self.on(backend).decapsulate_with(tables, secret, ciphertext, arena),
+            // The key has moved, and its tables have lost their alignment.
+            Err(_) => self.decapsulate(secret, ciphertext, backend, arena),
+        }
     }
 }
 

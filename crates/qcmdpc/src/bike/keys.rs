@@ -1,13 +1,20 @@
-//! The layout of BIKE's keys, and the checks that parsing makes.
+//! BIKE's keys: two sparse elements h₀ and h₁ from a seed, and the public key h = h₁/h₀.
+//!
+//! A prepared key is the tables for multiplying by h₀ and h₁, then the secret key.
 
-use codekem_core::implement::check_padding;
 use codekem_core::{Error, Item, wiped};
+use gf2m::keccak::Shake256;
 use gf2m::ring::Ring;
 use gf2m::ring::rotation::Rotator;
-use gf2m::{Arena, Block, Kernel, Mask, Word, bits, frame};
+use gf2m::stack::{Depth, OPERATION_BYTES, wipe_bytes_after};
+use gf2m::{
+    Arena, Backend, Block, Kernel, Mask, Secret, Word, bits, frame, largest, pieces, pieces_mut,
+};
 use gf2m::{ring, sparse};
 
-use super::level::{Level, SECRET_BYTES};
+use super::ROWS;
+use super::set::{SECRET_BYTES, SEED_BYTES, Set};
+use crate::sampler::{self, BYTES_PER_POSITION};
 
 /// The fields of a secret key, in liboqs's order.
 pub(super) struct Fields<B> {
@@ -20,52 +27,168 @@ pub(super) struct Fields<B> {
     pub sigma: B,
 }
 
-impl Level {
+impl Set {
     const fn support_bytes(&self) -> usize {
         2 * self.code.column_weight * size_of::<u32>()
     }
 
-    pub const fn secret_key_bytes(&self) -> usize {
+    pub(super) const fn secret_key_bytes(&self) -> usize {
         self.support_bytes() + 3 * self.code.ring.bytes() + SECRET_BYTES
     }
 
-    pub(super) fn fields<'a>(&self, secret: &'a [u8]) -> Fields<&'a [u8]> {
+    pub(super) fn fields<'a>(&self, secret: &'a Secret) -> Fields<&'a Secret> {
         let (supports, rest) = secret.split_at(self.support_bytes());
         let (sparse, rest) = rest.split_at(2 * self.code.ring.bytes());
         let (public, sigma) = rest.split_at(self.code.ring.bytes());
         Fields { supports, sparse, public, sigma }
     }
 
-    pub(super) fn fields_mut<'a>(&self, secret: &'a mut [u8]) -> Fields<&'a mut [u8]> {
+    fn fields_mut<'a>(&self, secret: &'a mut Secret) -> Fields<&'a mut Secret> {
         let (supports, rest) = secret.split_at_mut(self.support_bytes());
         let (sparse, rest) = rest.split_at_mut(2 * self.code.ring.bytes());
         let (public, sigma) = rest.split_at_mut(self.code.ring.bytes());
         Fields { supports, sparse, public, sigma }
     }
 
-    pub fn read_supports<'a>(&self, supports: &[u8], arena: &mut Arena<'a>) -> &'a [u32] {
+    pub(super) fn read_supports<'a>(&self, supports: &Secret, arena: &mut Arena<'a>) -> &'a [u32] {
         let positions = arena.take(2 * self.code.column_weight);
-        for (position, bytes) in positions.iter_mut().zip(supports.as_chunks().0) {
+        for (position, bytes) in positions.iter_mut().zip(supports.expose().as_chunks().0) {
             *position = u32::from_le_bytes(*bytes);
         }
         positions
     }
 
-    /// Refuses a set padding bit in the ring element that starts a public key or a ciphertext.
-    pub fn check_padding(&self, item: Item, bytes: &[u8]) -> Result<(), Error> {
-        check_padding(item, &bytes[..self.code.ring.bytes()], self.code.ring.bits())
+    pub(super) const fn table_bytes(&self) -> usize {
+        self.code.prepared_words() * size_of::<Block>()
     }
 
-    pub const fn check_room(&self) -> usize {
+    pub(super) fn tables_of<'a>(&self, secret: &Secret, arena: &mut Arena<'a>) -> &'a [Block] {
+        let tables = arena.take(self.code.prepared_words());
+        self.code.prepare(
+            self.code.ring.decode(self.fields(secret).sparse.expose(), &mut arena.scope()),
+            tables,
+        );
+        tables
+    }
+}
+
+/// Generation.
+impl Set {
+    pub(super) const fn generate_room(&self, keys: usize) -> usize {
+        let (ring, d) = (&self.code.ring, self.code.column_weight);
+        let sampling =
+            Arena::room_for::<u8>(2 * d * BYTES_PER_POSITION) + sampler::room(d) + ring.room_for(1);
+        ring.room_for(2 * keys)
+            + largest(&[sampling, ring.invert_all_room(), ring.room_for(2) + ring.mul_room()])
+    }
+
+    /// Makes consecutive key pairs from consecutive seeds, with one inversion for all.
+    pub(super) fn generate_all(
+        &self,
+        seeds: &Secret,
+        publics: &mut [u8],
+        secrets: &mut Secret,
+        mut arena: Arena<'_>,
+    ) {
         let ring = &self.code.ring;
-        Arena::room_for::<u8>(self.support_bytes()) + ring.room_for(3) + ring.rotator_room()
+        let seeds = seeds.expose().as_chunks::<SEED_BYTES>().0;
+        let [denominators, inverses] = [(); 2].map(|()| ring.zeros(seeds.len(), &mut arena));
+        let keys = pieces_mut(secrets.expose_mut(), self.secret_key_bytes()).map(Secret::new_mut);
+        for ((seed, secret), h0) in
+            seeds.iter().zip(keys).zip(pieces_mut(denominators, ring.words()))
+        {
+            self.sample_key(Secret::new(seed), secret, arena.scope());
+            bits::fill(h0, &self.fields(secret).sparse.expose()[..ring.bytes()]);
+        }
+
+        // h₀ has odd weight and 2 is primitive modulo r, so there is no need to retry.
+        ring.invert_all(inverses, denominators, arena.scope());
+
+        let keys = pieces_mut(publics, ring.bytes())
+            .zip(pieces_mut(secrets.expose_mut(), self.secret_key_bytes()).map(Secret::new_mut));
+        for ((public, secret), inverse) in keys.zip(pieces(inverses, ring.words())) {
+            let (fields, mut arena) = (self.fields_mut(secret), arena.scope());
+            let h = ring.zeros(1, &mut arena);
+            ring.mul_add(
+                h,
+                ring.decode(&fields.sparse.expose()[ring.bytes()..], &mut arena),
+                inverse,
+                arena,
+            );
+            public.copy_from_slice(ring.encoding(h));
+            fields.public.expose_mut().copy_from_slice(public);
+        }
+    }
+
+    /// Fills in all of a secret key but h.
+    fn sample_key(&self, seed: &Secret, secret: &mut Secret, mut arena: Arena<'_>) {
+        let (ring, fields) = (&self.code.ring, self.fields_mut(secret));
+        let (sampler_seed, sigma) = seed.split_at(SECRET_BYTES);
+        fields.sigma.copy_from(sigma);
+
+        let block_bytes = self.code.column_weight * BYTES_PER_POSITION;
+        let random = self.expand(sampler_seed, 2 * block_bytes, &mut arena);
+        let outputs = fields
+            .supports
+            .expose_mut()
+            .chunks_mut(block_bytes)
+            .zip(fields.sparse.expose_mut().chunks_mut(ring.bytes()));
+        for (random, (list, encoding)) in random.chunks(block_bytes).zip(outputs) {
+            let mut arena = arena.scope();
+            let support = sampler::positions(ring, random, ring.bits(), &mut arena);
+            for (bytes, position) in list.as_chunks_mut().0.iter_mut().zip(&*support) {
+                *bytes = position.to_le_bytes();
+            }
+            let element: &mut [Block] = ring.zeros(1, &mut arena);
+            sparse::set_bits(ring.backend(), element, support);
+            encoding.copy_from_slice(ring.encoding(element));
+        }
+    }
+
+    /// The first bytes of SHAKE256 of a seed.
+    pub(super) fn expand<'a>(
+        &self,
+        seed: &Secret,
+        length: usize,
+        arena: &mut Arena<'a>,
+    ) -> &'a [u8] {
+        let output = arena.take(length);
+        Shake256::hash(self.code.ring.backend(), &[seed.expose()], output);
+        output
+    }
+}
+
+/// Parsing.
+impl Set {
+    /// Parsing takes no scratch, so its one product works on the stack, in an array of the level's size.
+    pub(super) fn check_on_stack(&self, secret: &Secret) -> Result<(), Error> {
+        const fn room(level: usize) -> usize {
+            let set = &ROWS[level].set;
+            let supports = Arena::room_for::<u8>(set.support_bytes());
+            Arena::SLACK + supports + set.code.ring.room_for(3) + set.code.ring.rotator_room()
+        }
+        #[inline(never)]
+        fn check<const ROOM: usize>(set: &Set, secret: &Secret) -> Result<(), Error> {
+            Arena::with(&mut [0; ROOM], |arena| set.on(Backend::detect()).check(secret, arena))
+        }
+        macro_rules! at_levels {
+            ($($level:literal)*) => {$(
+                if self.t == const { ROWS[$level].set.t } {
+                    const ROOM: usize = room($level);
+                    let body = || check::<ROOM>(self, secret);
+                    return wipe_bytes_after::<{ ROOM + OPERATION_BYTES }, _>(Depth(ROOM + 1536), body);
+                }
+            )*};
+        }
+        at_levels!(0 1 2);
+        unreachable!("every set is one of the levels")
     }
 
     /// Refuses a key unless its supports are those of h₀ and h₁, and h·h₀ = h₁.
-    pub fn check_secret_key(&self, secret: &[u8], mut arena: Arena<'_>) -> Result<(), Error> {
+    fn check(&self, secret: &Secret, mut arena: Arena<'_>) -> Result<(), Error> {
         let (ring, d, fields) = (&self.code.ring, self.code.column_weight, self.fields(secret));
         wiped::check_seed(Item::SecretKey, fields.sigma)?;
-        let encodings = fields.sparse.chunks(ring.bytes()).chain([fields.public]);
+        let encodings = fields.sparse.expose().chunks(ring.bytes()).chain([fields.public.expose()]);
         let padding = encodings.fold(0, |any, encoding| any | bits::padding(encoding, ring.bits()));
         if !Mask::equal(padding.into(), 0).declassify("the padding of every real key is zero") {
             return Err(Error::Padding(Item::SecretKey));
@@ -73,7 +196,9 @@ impl Level {
 
         let supports = self.read_supports(fields.supports, &mut arena);
         let mut consistent = Mask::TRUE;
-        for (support, encoding) in supports.chunks(d).zip(fields.sparse.chunks(ring.bytes())) {
+        for (support, encoding) in
+            supports.chunks(d).zip(fields.sparse.expose().chunks(ring.bytes()))
+        {
             let mut arena = arena.scope();
             let element = ring.decode(encoding, &mut arena);
             let listed = ring.zeros(1, &mut arena);
@@ -82,14 +207,15 @@ impl Level {
             consistent &=
                 ring::equal(listed, element) & Mask::equal(ring.weight(element), d as u32);
         }
-        let element = ring.decode(fields.public, &mut arena);
+        let element = ring.decode(fields.public.expose(), &mut arena);
         ring.backend().run(SparseProduct {
             ring,
             element,
             support: &supports[..d],
             arena: arena.scope(),
         });
-        consistent &= ring::equal(element, ring.decode(&fields.sparse[ring.bytes()..], &mut arena));
+        consistent &=
+            ring::equal(element, ring.decode(&fields.sparse.expose()[ring.bytes()..], &mut arena));
         if consistent.declassify("every real key is consistent") {
             Ok(())
         } else {

@@ -5,17 +5,17 @@ extern crate std;
 use std::vec::Vec;
 use std::{format, vec};
 
-use gf2m::{Arena, Backend, ring};
+use codekem_core::implement::Operations;
+use gf2m::{Arena, Backend, Secret, ring};
 use test_support::drbg::Drbg;
 use test_support::hashes::sha3_256;
 use test_support::vectors::records;
 
-use super::{BikeL1, BikeL3, BikeL5, Level};
+use super::{ROWS, Set};
 use crate::code::ParityCheck;
 use crate::decoder::{Decoder, Pass};
 
-const LEVELS: [(&str, Level); 3] =
-    [("l1", BikeL1::LEVEL), ("l3", BikeL3::LEVEL), ("l5", BikeL5::LEVEL)];
+const LEVELS: [(&str, Set); 3] = [("l1", ROWS[0].set), ("l3", ROWS[1].set), ("l5", ROWS[2].set)];
 
 fn with_arena<R>(body: impl FnOnce(Arena<'_>) -> R) -> R {
     Arena::with(&mut vec![0; 1 << 21], body)
@@ -30,10 +30,10 @@ struct Trace {
 }
 
 /// Also returns the encoding of the decoder's estimate.
-fn trace(level: &Level, secret: &[u8], c0: &[u8], mut arena: Arena<'_>) -> (Trace, Vec<u8>) {
-    let (code, ring, fields) = (&level.code, &level.code.ring, level.fields(secret));
+fn trace(level: &Set, secret: &[u8], c0: &[u8], mut arena: Arena<'_>) -> (Trace, Vec<u8>) {
+    let (code, ring, fields) = (&level.code, &level.code.ring, level.fields(Secret::new(secret)));
     let (sparse, prepared) =
-        (ring.decode(fields.sparse, &mut arena), arena.take(code.prepared_words()));
+        (ring.decode(fields.sparse.expose(), &mut arena), arena.take(code.prepared_words()));
     code.prepare(sparse, prepared);
     let key =
         ParityCheck { code, supports: level.read_supports(fields.supports, &mut arena), prepared };
@@ -96,14 +96,19 @@ fn count_0_meets_its_checkpoints() {
     for ((name, level), (weights, thresholds, flips)) in LEVELS.into_iter().zip(checkpoints) {
         let (mut drbg, bytes) = (Drbg::for_count(0), level.code.ring.bytes());
         let [mut seed, mut public, mut secret, mut ciphertext] =
-            [64, bytes, level.secret_key_bytes(), level.ciphertext_bytes()].map(|n| vec![0; n]);
+            [64, bytes, level.secret_key_bytes(), bytes + 32].map(|n| vec![0; n]);
         drbg.fill(&mut seed);
-        with_arena(|arena| level.generate(&seed, &mut public, &mut secret, arena));
+        with_arena(|arena| {
+            level.generate_all(Secret::new(&seed), &mut public, Secret::new_mut(&mut secret), arena)
+        });
         let random = &mut |bytes: &mut [u8]| {
             drbg.fill(bytes);
             Ok(())
         };
-        with_arena(|arena| level.encapsulate(&public, random, &mut ciphertext, arena)).unwrap();
+        with_arena(|arena| {
+            level.encapsulate(&public, random, &mut ciphertext, Backend::detect(), arena)
+        })
+        .unwrap();
 
         let expected =
             Trace { weights: weights.into(), thresholds: thresholds.into(), flips: flips.into() };

@@ -3,8 +3,7 @@
 use codekem_core::Error;
 use gf2m::keccak::Shake256;
 use gf2m::ring::Ring;
-use gf2m::{Arena, Block, sparse};
-use zeroize::Zeroizing;
+use gf2m::{Arena, Block, Secret, sparse};
 
 use super::{Domain, SEED_BYTES, Seed, Set};
 use crate::code::Code;
@@ -20,7 +19,7 @@ pub(crate) struct Coins {
 /// What a secret key stands for.
 pub(crate) struct SparseKey<'a> {
     /// The rejection secret σ.
-    pub sigma: &'a Seed,
+    pub sigma: &'a Secret<Seed>,
     pub supports: &'a [u32],
     /// The stored blocks of the parity check.
     pub h: &'a [Block],
@@ -36,23 +35,24 @@ impl SparseKey<'_> {
 
 impl Set {
     /// The key of a seed's stream. It is unrelated to that in any other set or domain.
-    pub fn derive_stream_key(&self, domain: Domain, seed: &[u8], key: &mut [u8]) {
-        let mut shake = Shake256::new(self.code.ring.backend());
-        shake.absorb(&self.label(domain));
-        shake.absorb(seed);
-        shake.finish(key);
+    pub(crate) fn derive_stream_key(&self, domain: Domain, seed: &Secret, key: &mut Secret) {
+        Shake256::hash(
+            self.code.ring.backend(),
+            &[&self.label(domain), seed.expose()],
+            key.expose_mut(),
+        );
     }
 }
 
 impl Coins {
-    pub fn new(set: &Set, domain: Domain, seed: &[u8]) -> Self {
-        let mut key = Zeroizing::new([0; SEED_BYTES]);
-        set.derive_stream_key(domain, seed, &mut *key);
-        Self::with_key(set, &*key)
+    pub fn new(set: &Set, domain: Domain, seed: &Secret) -> Self {
+        let mut key = [0; SEED_BYTES];
+        set.derive_stream_key(domain, seed, Secret::new_mut(&mut key));
+        Self::with_key(set, Secret::new(&key))
     }
 
-    pub fn with_key(set: &Set, key: &[u8]) -> Self {
-        let key = key.try_into().expect("a stream's key has the length of a seed");
+    pub fn with_key(set: &Set, key: &Secret) -> Self {
+        let key = key.expose().try_into().expect("a stream's key has the length of a seed");
         Self { prf: Prf::new(key), ring: set.code.ring }
     }
 
@@ -87,9 +87,9 @@ impl Coins {
     /// σ, and then the blocks of a parity check.
     pub fn key<'a>(&mut self, code: &Code, arena: &mut Arena<'a>) -> SparseKey<'a> {
         let (ring, d) = (self.ring, code.column_weight);
-        let (sigma, supports) = (arena.take_one::<Seed>(), arena.take(code.blocks * d));
+        let (sigma, supports) = (arena.secret_one::<Seed>(), arena.take(code.blocks * d));
         let h = ring.zeros(code.stored_blocks(), arena);
-        self.fill(sigma);
+        self.fill(sigma.expose_mut());
         for (support, block) in supports.chunks_mut(d).zip(h.chunks_mut(ring.words())) {
             support.copy_from_slice(self.positions(d, ring.bits(), &mut arena.scope()));
             sparse::set_bits(ring.backend(), block, support);

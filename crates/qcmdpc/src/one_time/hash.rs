@@ -1,6 +1,6 @@
 //! Hashes of errors, each under the name of its set and the use that it is put to.
 
-use gf2m::{Arena, Block, Mask};
+use gf2m::{Arena, Block, Mask, Secret};
 
 use super::{SEED_BYTES, Seed, Set};
 use crate::toolbox::parallel_sha384;
@@ -34,7 +34,7 @@ pub(crate) struct Transcript<'a> {
 
 impl Set {
     /// The name, then zeros, then the domain.
-    pub fn label(&self, domain: Domain) -> [u8; LABEL_BYTES] {
+    pub(crate) fn label(&self, domain: Domain) -> [u8; LABEL_BYTES] {
         let mut label = [0; LABEL_BYTES];
         let [name @ .., last] = &mut label;
         name[..self.name.len()].copy_from_slice(self.name.as_bytes());
@@ -42,13 +42,13 @@ impl Set {
         label
     }
 
-    pub const fn transcript_room(&self) -> usize {
+    pub(crate) const fn transcript_room(&self) -> usize {
         let error_bytes = self.error_elements() * self.code.ring.bytes();
         Arena::room_for::<u8>(LABEL_BYTES + error_bytes + self.ciphertext_bytes())
             + Arena::room_for::<Digest>(1)
     }
 
-    pub fn transcript<'a>(
+    pub(crate) fn transcript<'a>(
         &'a self,
         domain: Domain,
         error: &[Block],
@@ -67,18 +67,18 @@ impl Set {
 
 impl<'a> Transcript<'a> {
     /// Implicit rejection: unless `accepted`, σ and zeros stand in for the error, in another domain.
-    pub fn reject_unless(&mut self, accepted: Mask, sigma: &Seed) {
+    pub fn reject_unless(&mut self, accepted: Mask, sigma: &Secret<Seed>) {
         let (label, rest) = self.bytes.split_at_mut(LABEL_BYTES);
         let (start, others) = rest[..self.error_bytes].split_at_mut(SEED_BYTES);
         (!accepted).copy_bytes(label, &self.set.label(Domain::Rejection));
-        (!accepted).copy_bytes(start, sigma);
+        (!accepted).copy_bytes(start, sigma.expose());
         others.iter_mut().for_each(|byte| *byte &= accepted.bits() as u8);
     }
 
     /// The first 32 bytes of ParallelizedHash over SHA-384.
-    pub fn hash(self) -> &'a [u8] {
+    pub fn hash(self) -> &'a Secret {
         parallel_sha384(self.set.code.ring.backend(), self.bytes, self.digest)
             .expect("the shortest error of any set is long enough to slice");
-        &self.digest[..SEED_BYTES]
+        Secret::new(&self.digest[..SEED_BYTES])
     }
 }

@@ -1,68 +1,108 @@
-//! The three operations, for any [`Family`].
+//! The operations, for any [`Family`](super::Family).
 
-use codekem_core::implement::{Random, secret_bytes};
-use codekem_core::{Error, SharedSecret};
-use gf2m::{Arena, Block, Mask, bits, largest};
+use codekem_core::implement::{Operations, Random, shared_secret};
+use codekem_core::{Error, Item, SharedSecret};
+use gf2m::{Arena, Backend, Block, Mask, Secret, bits, largest};
 
-use super::{Coins, Domain, Family, Seed, Set, SparseKey};
+use super::{Coins, Domain, Seed, Set, SparseKey};
 use crate::code::ParityCheck;
 use crate::decoder::Decoder;
 use crate::sampler;
 
+impl Operations for Set {
+    fn check_public_key(&self, public: &[u8]) -> Result<(), Error> {
+        self.check_padding(Item::PublicKey, &public[self.public_seed_bytes..])
+    }
+
+    fn check_ciphertext(&self, ciphertext: &[u8]) -> Result<(), Error> {
+        self.check_padding(Item::Ciphertext, ciphertext)
+    }
+
+    fn generate(
+        &self,
+        seed: &Secret,
+        public: &mut [u8],
+        secret: &mut Secret,
+        backend: Backend,
+        arena: Arena<'_>,
+    ) -> Result<(), Error> {
+        self.on(backend).derive_stream_key(Domain::Key, seed, secret);
+        self.recover(secret, Some(public), backend, arena)
+    }
+
+    fn recover(
+        &self,
+        secret: &Secret,
+        public: Option<&mut [u8]>,
+        backend: Backend,
+        mut arena: Arena<'_>,
+    ) -> Result<(), Error> {
+        if let Some(public) = public {
+            let set = &self.on(backend);
+            let mut coins = Coins::with_key(set, secret);
+            let key = coins.key(&set.code, &mut arena);
+            set.family.public_key(set, key.h, &mut coins, public, arena);
+        }
+        Ok(())
+    }
+
+    fn encapsulate(
+        &self,
+        public: &[u8],
+        random: Random<'_>,
+        ciphertext: &mut [u8],
+        backend: Backend,
+        mut arena: Arena<'_>,
+    ) -> Result<SharedSecret, Error> {
+        let (set, seed) = (&self.on(backend), arena.secret_one::<Seed>());
+        random(seed.expose_mut())?;
+        let mut coins = Coins::new(set, Domain::Encapsulation, seed);
+        let [error, word] = [set.error_elements(), set.code.blocks]
+            .map(|count| set.code.ring.zeros(count, &mut arena));
+        set.family.hide_error(set, public, &mut coins, error, word, arena.scope());
+        set.encode(ciphertext, word);
+        let transcript =
+            set.transcript(Domain::SharedSecret, error, ciphertext, &mut arena.scope());
+        Ok(shared_secret(|shared| shared.copy_from_slice(transcript.hash().expose())))
+    }
+
+    /// The hash of the error and the ciphertext, with σ in place of an error that is not accepted.
+    fn decapsulate(
+        &self,
+        secret: &Secret,
+        ciphertext: &[u8],
+        backend: Backend,
+        mut arena: Arena<'_>,
+    ) -> SharedSecret {
+        let set = &self.on(backend);
+        let key = Coins::with_key(set, secret).key(&set.code, &mut arena);
+        let (error, accepted) = set.recover_error(&key, ciphertext, &mut arena);
+        let mut transcript =
+            set.transcript(Domain::SharedSecret, error, ciphertext, &mut arena.scope());
+        transcript.reject_unless(accepted, key.sigma);
+        shared_secret(|shared| shared.copy_from_slice(transcript.hash().expose()))
+    }
+}
+
 impl Set {
     /// Two elements, and then a product, an inversion, a sparse word, a hash, or a word from a hash.
-    pub const fn family_room(&self) -> usize {
+    pub(crate) const fn family_room(&self) -> usize {
         let (ring, weights) = (&self.code.ring, [self.code.column_weight, self.t, self.noise]);
         let hashing = self.transcript_room() + sampler::word_room(largest(&weights));
         ring.room_for(2) + largest(&[ring.mul_room(), ring.dot_room(), ring.invert_room(), hashing])
     }
 
-    pub const fn generate_room(&self) -> usize {
+    pub(crate) const fn generate_room(&self) -> usize {
         SparseKey::room(&self.code) + self.family_room()
     }
 
-    pub fn generate<F: Family>(
-        &self,
-        seed: &[u8],
-        public: &mut [u8],
-        secret: &mut [u8],
-        arena: Arena<'_>,
-    ) {
-        self.derive_stream_key(Domain::Key, seed, secret);
-        self.public_key::<F>(secret, public, arena);
-    }
-
-    pub fn public_key<F: Family>(&self, secret: &[u8], public: &mut [u8], mut arena: Arena<'_>) {
-        let mut coins = Coins::with_key(self, secret);
-        let key = coins.key(&self.code, &mut arena);
-        F::public_key(self, key.h, &mut coins, public, arena);
-    }
-
-    pub const fn encapsulate_room(&self) -> usize {
+    pub(crate) const fn encapsulate_room(&self) -> usize {
         Arena::room_for::<Seed>(1)
             + self.code.ring.room_for(self.error_elements() + self.code.blocks)
             + self.family_room()
     }
 
-    pub fn encapsulate<F: Family>(
-        &self,
-        public: &[u8],
-        random: Random<'_>,
-        ciphertext: &mut [u8],
-        mut arena: Arena<'_>,
-    ) -> Result<SharedSecret, Error> {
-        let seed = arena.take_one::<Seed>();
-        random(seed)?;
-        let mut coins = Coins::new(self, Domain::Encapsulation, seed);
-        let [error, word] = [self.error_elements(), self.code.blocks]
-            .map(|count| self.code.ring.zeros(count, &mut arena));
-        F::hide_error(self, public, &mut coins, error, word, arena.scope());
-        self.encode(ciphertext, word);
-        let arena = &mut arena.scope();
-        Ok(shared_secret(self.transcript(Domain::SharedSecret, error, ciphertext, arena).hash()))
-    }
-
-    pub const fn decapsulate_room(&self) -> usize {
+    pub(crate) const fn decapsulate_room(&self) -> usize {
         let (code, ring) = (&self.code, &self.code.ring);
         SparseKey::room(code)
             + ring.room_for(self.stored_error_elements() + 1)
@@ -73,27 +113,12 @@ impl Set {
             ])
     }
 
-    /// The hash of the error and the ciphertext, with σ in place of an error that is not accepted.
-    pub fn decapsulate<F: Family>(
-        &self,
-        secret: &[u8],
-        ciphertext: &[u8],
-        mut arena: Arena<'_>,
-    ) -> SharedSecret {
-        let key = Coins::with_key(self, secret).key(&self.code, &mut arena);
-        let (error, accepted) = self.recover_error::<F>(&key, ciphertext, &mut arena);
-        let arena = &mut arena.scope();
-        let mut transcript = self.transcript(Domain::SharedSecret, error, ciphertext, arena);
-        transcript.reject_unless(accepted, key.sigma);
-        shared_secret(transcript.hash())
-    }
-
     const fn stored_error_elements(&self) -> usize {
         largest(&[self.error_elements(), self.code.stored_blocks()])
     }
 
     /// The decoder's estimate of the error, and whether to accept it.
-    pub fn recover_error<'a, F: Family>(
+    pub(crate) fn recover_error<'a>(
         &self,
         key: &SparseKey<'_>,
         ciphertext: &[u8],
@@ -112,7 +137,7 @@ impl Set {
             {
                 bits::fill(block, bytes);
             }
-            F::add_syndrome(check, key.h, word, syndrome, arena);
+            self.family.add_syndrome(check, key.h, word, syndrome, arena);
         }
 
         let blocks = &mut error[..code.stored_blocks() * ring.words()];
@@ -122,13 +147,7 @@ impl Set {
         decoder.residual_weight();
 
         let error = &mut error[..self.error_elements() * ring.words()];
-        let accepted = F::accept(self, error, syndrome, arena);
+        let accepted = self.family.accept(self, error, syndrome, arena);
         (error, accepted)
     }
-}
-
-fn shared_secret(digest: &[u8]) -> SharedSecret {
-    let mut secret = SharedSecret::default();
-    secret_bytes(&mut secret).copy_from_slice(digest);
-    secret
 }

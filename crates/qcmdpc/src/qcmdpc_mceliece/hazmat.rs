@@ -11,9 +11,9 @@ use codekem_core::rand_core::TryCryptoRng;
 use codekem_core::{Error, Item, Scratch};
 use gf2m::ring::{self, Ring};
 use gf2m::stack::Depth;
-use gf2m::{Arena, Mask, bits, declassify_bytes, largest};
+use gf2m::{Arena, Mask, Secret, bits, declassify_bytes, largest};
 
-use super::{McEliece, encrypt_in_place, last_block, write_generator};
+use super::{encrypt_in_place, last_block, write_generator};
 use crate::counters::MAX_COLUMN_WEIGHT;
 use crate::one_time::{Coins, Domain, SEED_BYTES, Schedule, Seed, Set};
 use crate::toolbox::require;
@@ -83,8 +83,8 @@ impl Textbook {
             let ring = &set.code.ring;
             for _ in 0..ATTEMPTS {
                 let mut arena = arena.scope();
-                let seed = arena.take_one::<Seed>();
-                random(rng)(seed)?;
+                let seed = arena.secret_one::<Seed>();
+                random(rng)(seed.expose_mut())?;
                 let h = Coins::new(set, Domain::Key, seed).key(&set.code, &mut arena).h;
                 let inverse = arena.take(ring.words());
                 ring.invert(inverse, last_block(set, h), arena.scope());
@@ -92,7 +92,7 @@ impl Textbook {
                 if invertible.declassify("a seed that fails is discarded") {
                     write_generator(set, h, inverse, public, arena);
                     declassify_bytes(public, "a finished public key is published");
-                    secret.copy_from_slice(seed);
+                    *secret = *seed.expose();
                     return Ok(());
                 }
             }
@@ -111,7 +111,7 @@ impl Textbook {
         let code = &self.0.code;
         Item::SecretKey.check_length(2 * code.blocks * code.column_weight, indices.len())?;
         self.run(scratch, |set, mut arena| {
-            let key = Coins::new(set, Domain::Key, secret).key(&set.code, &mut arena);
+            let key = Coins::new(set, Domain::Key, Secret::new(secret)).key(&set.code, &mut arena);
             for (bytes, &index) in indices.as_chunks_mut().0.iter_mut().zip(key.supports) {
                 *bytes = (index as u16).to_le_bytes();
             }
@@ -139,8 +139,8 @@ impl Textbook {
             if !Mask::is_zero(padding.into()).declassify("a well-formed message has no padding") {
                 return Err(Error::Padding(Item::BitString).into());
             }
-            let seed = arena.take_one::<Seed>();
-            random(rng)(seed)?;
+            let seed = arena.secret_one::<Seed>();
+            random(rng)(seed.expose_mut())?;
             let [error, word] = [(); 2].map(|()| ring.zeros(set.code.blocks, &mut arena));
             Coins::new(set, Domain::Encapsulation, seed).sparse(error, set.t, arena.scope());
             word.chunks_mut(ring.words()).zip(elements).for_each(|(m, bytes)| bits::fill(m, bytes));
@@ -165,8 +165,8 @@ impl Textbook {
         self.0.check_padding(Item::Ciphertext, ciphertext)?;
         Item::BitString.check_length(self.message_bytes(), message.len())?;
         self.run(scratch, |set, mut arena| {
-            let key = Coins::new(set, Domain::Key, secret).key(&set.code, &mut arena);
-            let (error, decoded) = set.recover_error::<McEliece>(&key, ciphertext, &mut arena);
+            let key = Coins::new(set, Domain::Key, Secret::new(secret)).key(&set.code, &mut arena);
+            let (error, decoded) = set.recover_error(&key, ciphertext, &mut arena);
             if !decoded.declassify("the paper's decryption reports its failures") {
                 return Err(TextbookError::Undecodable);
             }

@@ -13,7 +13,6 @@ use crate::code::Code;
 use crate::one_time::{Coins, Family, Schedule, Set, schemes};
 
 schemes! {
-    McEliece;
     QcMdpc80_2:  "qcmdpc-80-2",  StudyOnly,      set(2,  4813,  90,  84, Schedule::new(12, 3, 8));
     QcMdpc80_3:  "qcmdpc-80-3",  StudyOnly,      set(3,  3613, 153,  53, Schedule::new(13, 3, 8));
     QcMdpc80_4:  "qcmdpc-80-4",  StudyOnly,      set(4,  3083, 220,  42, Schedule::new(14, 3, 8));
@@ -35,14 +34,31 @@ const fn set(
 ) -> Set {
     assert!(w.is_multiple_of(n0) && w / n0 % 2 == 1, "a block of even weight has no inverse");
     let code = Code::new(r, n0, w / n0);
-    Set { name, code, t, noise: 0, public_seed_bytes: 0, public_elements: n0 - 1, schedule }
+    Set {
+        family: &McEliece,
+        name,
+        code,
+        t,
+        noise: 0,
+        public_seed_bytes: 0,
+        public_elements: n0 - 1,
+        schedule,
+    }
 }
 
-enum McEliece {}
+#[derive(Debug)]
+struct McEliece;
 
 impl Family for McEliece {
     /// The last block has odd weight and 2 is primitive modulo r, so there is no need to retry.
-    fn public_key(set: &Set, h: &[Block], _: &mut Coins, public: &mut [u8], mut arena: Arena<'_>) {
+    fn public_key(
+        &self,
+        set: &Set,
+        h: &[Block],
+        _: &mut Coins,
+        public: &mut [u8],
+        mut arena: Arena<'_>,
+    ) {
         let inverse = arena.take(set.code.ring.words());
         set.code.ring.invert(inverse, last_block(set, h), arena.scope());
         write_generator(set, h, inverse, public, arena);
@@ -50,6 +66,7 @@ impl Family for McEliece {
 
     /// m·G + e, for a uniform m.
     fn hide_error(
+        &self,
         set: &Set,
         public: &[u8],
         coins: &mut Coins,

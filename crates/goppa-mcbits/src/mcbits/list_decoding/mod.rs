@@ -3,35 +3,36 @@
 //!
 //! This is a trapdoor function, and protects nothing by itself. `docs/mcbits.md` gives its cost.
 
-pub(super) mod raw;
-pub(super) mod search;
+mod search;
 
 use codekem_core::implement::{Random, generated_ciphertext, random};
 use codekem_core::rand_core::TryCryptoRng;
 use codekem_core::subtle::Choice;
 use codekem_core::{
-    Ciphertext, Error, Item, Kem, PublicKey, Reusable, Scratch, SecretKey, SecretStorage,
+    Ciphertext, Error, Item, PublicKey, Reusable, Scratch, SecretKey, SecretStorage, scheme,
 };
 use gf2m::stack::Depth;
-use gf2m::{Arena, Backend, declassify_bytes};
+use gf2m::{Arena, Backend, Mask, Secret, declassify_bytes, largest};
 
-use super::McBitsFamily;
+pub(crate) use search::Search;
+
+use super::{Set, row};
 use crate::code::Code;
-use crate::scheme::{Scheme, implement_kem};
-use raw::{RawListDecoding, implement_list_decoding};
+use crate::encode::Encode;
+use crate::scheme::Kernels;
 
 /// The largest δ. One more would multiply the work by n/3.
 pub const MAX_EXTRA_ERRORS: usize = 2;
 
 /// A McBits set, whose ordinary keys serve with δ = 1 or 2 `extra` errors.
-pub trait ListDecoding: Reusable + RawListDecoding {
+pub trait ListDecoding: Reusable<Set: sealed::Extra> {
     /// The length of an error vector.
     const ERROR_BYTES: usize;
     /// The scratch that either method needs.
     const LIST_SCRATCH_BYTES: usize;
 
     /// Draws a secret `error` of weight t + `extra`, and writes its syndrome to a buffer of
-    /// [`Kem::CIPHERTEXT_BYTES`]. The caller must wipe `error`.
+    /// [`Kem::CIPHERTEXT_BYTES`](codekem_core::Kem::CIPHERTEXT_BYTES). The caller must wipe `error`.
     fn list_encode_in<R, C>(
         public: &PublicKey<Self, impl AsRef<[u8]>>,
         extra: usize,
@@ -47,10 +48,17 @@ pub trait ListDecoding: Reusable + RawListDecoding {
         check_arguments::<Self>(extra, error)?;
         let bytes = syndrome.as_mut();
         Item::Ciphertext.check_length(Self::CIPHERTEXT_BYTES, bytes.len())?;
-        scratch.lend(Self::LIST_SCRATCH_BYTES, Self::RAW_STACK.encapsulate, |backend, arena| {
-            let (public, random) = (public.as_bytes(), &mut random(rng));
-            Self::raw_list_encode(public, extra, random, error, bytes, backend, arena)
-        })?;
+        scratch.lend(
+            Self::LIST_SCRATCH_BYTES,
+            Self::ROW.stack.encapsulate,
+            |backend, mut arena| {
+                let (set, public, random) = (&Self::ROW.set, public.as_bytes(), &mut random(rng));
+                let drawn =
+                    sealed::Extra::encode(set, extra, public, random, bytes, backend, &mut arena)?;
+                error.copy_from_slice(drawn.expose());
+                Ok(())
+            },
+        )?;
         declassify_bytes(bytes, "a finished ciphertext is sent in the clear");
         Ok(generated_ciphertext(syndrome))
     }
@@ -68,10 +76,19 @@ pub trait ListDecoding: Reusable + RawListDecoding {
     ) -> Result<Choice, Error> {
         check_arguments::<Self>(extra, error)?;
         // The search takes a little more stack than key generation.
-        let depth = Depth(Self::RAW_STACK.generate.0 + 768);
+        let depth = Depth(Self::ROW.stack.generate.0 + 768);
         scratch.lend(Self::LIST_SCRATCH_BYTES, depth, |backend, arena| {
-            let (secret, syndrome) = (secret.expose_bytes(), syndrome.as_bytes());
-            Ok(Self::raw_list_decode(secret, extra, syndrome, error, backend, arena).into())
+            let (secret, syndrome) = (Secret::new(secret.expose_bytes()), syndrome.as_bytes());
+            Ok(sealed::Extra::search(
+                &Self::ROW.set,
+                extra,
+                secret,
+                syndrome,
+                error,
+                backend,
+                arena,
+            )
+            .into())
         })
     }
 }
@@ -83,15 +100,83 @@ fn check_arguments<K: ListDecoding>(extra: usize, error: &[u8]) -> Result<(), Er
     Item::BitString.check_length(K::ERROR_BYTES, error.len())
 }
 
-/// `mcbits-256-4`: a toy on which δ = 2 is quick. Anyone can decode it, and with δ = 2 about one
-/// syndrome in 50 fits a second vector.
-#[derive(Clone, Copy, Debug)]
-pub enum McBits256_4 {}
+mod sealed {
+    use super::*;
 
-impl McBits256_4 {
-    const SCHEME: Scheme<McBitsFamily, 11> =
-        McBitsFamily::scheme(Self::NAME, Code::new(256, 4, &[(1, 1), (0, 1)]));
+    /// The operations behind [`ListDecoding`].
+    pub trait Extra {
+        fn encode<'a>(
+            &self,
+            extra: usize,
+            public: &[u8],
+            _: Random<'_>,
+            syndrome: &mut [u8],
+            _: Backend,
+            _: &mut Arena<'a>,
+        ) -> Result<&'a Secret, Error>;
+        fn search(
+            &self,
+            extra: usize,
+            _: &Secret,
+            syndrome: &[u8],
+            error: &mut [u8],
+            _: Backend,
+            _: Arena<'_>,
+        ) -> Mask;
+    }
+
+    impl<const M: usize> Extra for Set<M>
+    where
+        Code<M>: Kernels<M>,
+    {
+        fn encode<'a>(
+            &self,
+            extra: usize,
+            public: &[u8],
+            random: Random<'_>,
+            syndrome: &mut [u8],
+            backend: Backend,
+            arena: &mut Arena<'a>,
+        ) -> Result<&'a Secret, Error> {
+            self.encode(self.code.t + extra, public, random, syndrome, backend, arena)
+        }
+
+        fn search(
+            &self,
+            extra: usize,
+            secret: &Secret,
+            syndrome: &[u8],
+            error: &mut [u8],
+            backend: Backend,
+            mut arena: Arena<'_>,
+        ) -> Mask {
+            let (code, trapdoor, arena) = (&self.code, self.trapdoor(secret), arena.scope());
+            Code::search(backend, Search { code, trapdoor, extra, syndrome, error, arena })
+        }
+    }
 }
 
-implement_kem!(McBits256_4, "mcbits-256-4", "v1", Status::StudyOnly;);
-implement_list_decoding!(McBits256_4);
+pub(super) const fn scratch_bytes<const M: usize>(code: &Code<M>) -> usize {
+    let error = Arena::room_for::<u8>(code.error_bytes());
+    let encoding = error + Encode::room(code, code.t + MAX_EXTRA_ERRORS);
+    Arena::SLACK + largest(&[encoding, Search::room(code)])
+}
+
+macro_rules! list_decoding {
+    ($scheme:ident) => {
+        impl $crate::mcbits::list_decoding::ListDecoding for $scheme {
+            const ERROR_BYTES: usize = <Self as codekem_core::Kem>::ROW.set.code.error_bytes();
+            const LIST_SCRATCH_BYTES: usize = $crate::mcbits::list_decoding::scratch_bytes(
+                &<Self as codekem_core::Kem>::ROW.set.code,
+            );
+        }
+    };
+}
+pub(super) use list_decoding;
+
+scheme! {
+    /// `mcbits-256-4`: a toy on which δ = 2 is quick. Anyone can decode it, and with δ = 2 about one
+    /// syndrome in 50 fits a second vector.
+    McBits256_4 [Reusable]: Set<11> = row("mcbits-256-4", 0, Code::new(256, 4, &[(1, 1), (0, 1)]))
+}
+list_decoding!(McBits256_4);

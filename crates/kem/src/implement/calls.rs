@@ -1,0 +1,216 @@
+//! The one path from a public call to a family's equations.
+//!
+//! Each method checks lengths, lends scratch and declassifies what is sent. [`Scratch::lend`] then wipes
+//! the scratch and the stack, so a result that holds a secret is finished inside it, by the caller's
+//! `wrap`, and must be returned as it is.
+
+use core::ops::Range;
+
+use gf2m::{Arena, Backend, Secret, declassify_bytes, stack};
+
+use super::{Keys, Operations, Random, Row, Wiping, check_batch_length};
+use crate::{Error, Item, Scratch, SecretStorage, SharedSecret, wiped};
+
+/// The longest seed of any scheme.
+const MAX_SEED_BYTES: usize = 64;
+
+/// Parsing.
+impl<S: Operations + ?Sized> Row<S> {
+    /// Fails unless an encoding has its length, with the family's hint.
+    pub fn check_encoding(&self, item: Item, expected: usize, actual: usize) -> Result<(), Error> {
+        if actual == expected {
+            return Ok(());
+        }
+        let hint = self.set.length_hint(item, expected, actual).or_else(|| {
+            (item == Item::PublicKey && actual == expected + 32)
+                .then_some("it likely belongs to the hybrid with X25519")
+        });
+        Err(Error::Length { item, expected, actual, hint })
+    }
+
+    /// Refuses a malformed or wiped public key.
+    pub fn check_public_key(&self, public: &[u8]) -> Result<(), Error> {
+        self.check_encoding(Item::PublicKey, self.bytes.public_key, public.len())?;
+        wiped::check_public_key(public)?;
+        self.set.check_public_key(public)
+    }
+
+    /// Refuses a malformed or wiped secret key.
+    pub fn check_secret_key(&self, secret: &Secret) -> Result<(), Error> {
+        self.check_encoding(Item::SecretKey, self.bytes.secret_key, secret.expose().len())?;
+        stack::wipe_top_after(|| self.set.check_secret_key(secret))
+    }
+
+    /// Refuses a malformed ciphertext.
+    pub fn check_ciphertext(&self, ciphertext: &[u8]) -> Result<(), Error> {
+        self.check_encoding(Item::Ciphertext, self.bytes.ciphertext, ciphertext.len())?;
+        self.set.check_ciphertext(ciphertext)
+    }
+}
+
+/// Operations, on keys and ciphertexts that have been parsed. The caller applies the rule on reuse.
+impl<S: Operations + ?Sized> Row<S> {
+    /// A source for [`Row::generate`] that gives `seed`.
+    pub fn replay(&self, seed: &[u8]) -> Result<impl FnMut(&mut [u8]) -> Result<(), Error>, Error> {
+        Item::Seed.check_length(self.bytes.seed, seed.len())?;
+        Ok(|copy: &mut [u8]| {
+            copy.copy_from_slice(seed);
+            Ok(())
+        })
+    }
+
+    /// Makes a key pair from one request to `draw_seed`.
+    pub fn generate<P: AsMut<[u8]>, B: SecretStorage + AsMut<[u8]>, R>(
+        &self,
+        draw_seed: Random<'_>,
+        (mut public, mut secret): (P, B),
+        scratch: &mut Scratch<'_>,
+        wrap: impl FnOnce(P, Wiping<B>) -> R,
+    ) -> Result<R, Error> {
+        Item::PublicKey.check_length(self.bytes.public_key, public.as_mut().len())?;
+        Item::SecretKey.check_length(self.bytes.secret_key, secret.as_mut().len())?;
+        let mut secret = Wiping(secret);
+        scratch.lend(self.scratch.generate, self.stack.generate, |backend, arena| {
+            let mut room = [0; MAX_SEED_BYTES];
+            let seed = Secret::new_mut(&mut room[..self.bytes.seed]);
+            draw_seed(seed.expose_mut())?;
+            wiped::check_seed(Item::Seed, seed)?;
+            self.set.generate(seed, public.as_mut(), secret.view_mut(), backend, arena)?;
+            declassify_bytes(public.as_mut(), "a finished public key is published");
+            Ok(wrap(public, secret))
+        })
+    }
+
+    /// Validates a secret key, and computes its `public` key if that is asked for.
+    pub fn recover(
+        &self,
+        secret: &Secret,
+        mut public: Option<&mut [u8]>,
+        scratch: &mut Scratch<'_>,
+    ) -> Result<(), Error> {
+        if let Some(public) = &public {
+            Item::PublicKey.check_length(self.bytes.public_key, public.len())?;
+        }
+        scratch.lend(self.scratch.generate, self.stack.generate, |backend, arena| {
+            self.set.recover(secret, public.as_deref_mut(), backend, arena)?;
+            let Some(public) = public else { return Ok(()) };
+            declassify_bytes(public, "a finished public key is published");
+            // A consistent secret key may still be made up, such as one of BIKE with h = 1.
+            wiped::check_public_key(public)
+        })
+    }
+
+    /// Encapsulates by `operation`, which is the set's own for a key as stored or as prepared.
+    pub fn encapsulate<C: AsMut<[u8]>, R>(
+        &self,
+        operation: impl FnOnce(
+            &S,
+            &[u8],
+            Random<'_>,
+            &mut [u8],
+            Backend,
+            Arena<'_>,
+        ) -> Result<SharedSecret, Error>,
+        key: &[u8],
+        random: Random<'_>,
+        mut ciphertext: C,
+        scratch: &mut Scratch<'_>,
+        wrap: impl FnOnce(C) -> R,
+    ) -> Result<(R, SharedSecret), Error> {
+        Item::Ciphertext.check_length(self.bytes.ciphertext, ciphertext.as_mut().len())?;
+        scratch.lend(self.scratch.encapsulate, self.stack.encapsulate, move |backend, arena| {
+            let secret = operation(&self.set, key, random, ciphertext.as_mut(), backend, arena)?;
+            declassify_bytes(ciphertext.as_mut(), "a finished ciphertext is sent in the clear");
+            Ok((wrap(ciphertext), secret))
+        })
+    }
+
+    /// Opens a ciphertext.
+    pub fn decapsulate(
+        &self,
+        secret: &Secret,
+        ciphertext: &[u8],
+        scratch: &mut Scratch<'_>,
+    ) -> Result<SharedSecret, Error> {
+        scratch.lend(self.scratch.decapsulate, self.stack.decapsulate, |backend, arena| {
+            Ok(self.set.decapsulate(secret, ciphertext, backend, arena))
+        })
+    }
+
+    /// Prepares a public key.
+    pub fn prepare_public(
+        &self,
+        public: &[u8],
+        prepared: &mut [u8],
+        scratch: &mut Scratch<'_>,
+    ) -> Result<(), Error> {
+        let expected = self.bytes.prepared_public_key.unwrap_or(public.len());
+        Item::PreparedKey.check_length(expected, prepared.len())?;
+        scratch.lend(0, self.stack.encapsulate, |backend, _| {
+            self.set.prepare_public(public, prepared, backend);
+            Ok(())
+        })
+    }
+
+    /// Prepares a secret key.
+    pub fn prepare<B: SecretStorage + AsMut<[u8]>, R>(
+        &self,
+        secret: &Secret,
+        mut storage: B,
+        scratch: &mut Scratch<'_>,
+        wrap: impl FnOnce(Tables<B>) -> R,
+    ) -> Result<R, Error> {
+        Item::PreparedKey.check_length(self.bytes.prepared_key, storage.as_mut().len())?;
+        let mut storage = Wiping(storage);
+        let start = Arena::misalignment(storage.0.as_mut());
+        let window = start..start + self.bytes.prepared_key - Arena::SLACK;
+        scratch.lend(self.scratch.prepare, self.stack.prepared, |backend, arena| {
+            let prepared = Secret::new_mut(&mut storage.0.as_mut()[window.clone()]);
+            self.set.prepare(secret, prepared, backend, arena);
+            Ok(wrap(Tables { storage, window }))
+        })
+    }
+
+    /// Opens a ciphertext with a prepared key.
+    pub fn decapsulate_prepared(
+        &self,
+        prepared: &Secret,
+        ciphertext: &[u8],
+        scratch: &mut Scratch<'_>,
+    ) -> Result<SharedSecret, Error> {
+        scratch.lend(self.scratch.decapsulate, self.stack.prepared, |backend, arena| {
+            Ok(self.set.decapsulate_prepared(prepared, ciphertext, backend, arena))
+        })
+    }
+
+    /// Opens each ciphertext into the slot at the same index.
+    pub fn decapsulate_batch<'a>(
+        &self,
+        keys: Keys<'a>,
+        ciphertexts: &'a [impl AsRef<[u8]>],
+        secrets: &mut [SharedSecret],
+        scratch: &mut Scratch<'_>,
+    ) -> Result<(), Error> {
+        check_batch_length(ciphertexts.len(), secrets.len())?;
+        scratch.lend(self.scratch.batch, self.stack.prepared, |backend, arena| {
+            let ciphertext_of = |lane: usize| ciphertexts[lane].as_ref();
+            self.set.decapsulate_batch(keys, &ciphertext_of, secrets, backend, arena);
+            Ok(())
+        })
+    }
+}
+
+/// The bytes of a prepared key, which are wiped when it is dropped.
+#[expect(missing_debug_implementations, reason = "it holds secrets")]
+pub struct Tables<B: SecretStorage> {
+    storage: Wiping<B>,
+    /// The part of the storage that began on a cache line when the key was made.
+    window: Range<usize>,
+}
+
+impl<B: SecretStorage> Tables<B> {
+    /// The key, as its family laid it out.
+    pub fn view(&self) -> &Secret {
+        Secret::new(&self.storage.0.as_ref()[self.window.clone()])
+    }
+}
