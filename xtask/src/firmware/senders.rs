@@ -9,10 +9,10 @@ use std::path::Path;
 use crate::Result;
 
 /// Functions that no sender may hold, after an image that must, as a control. Every key generation
-/// starts in `raw_generate`.
+/// starts in a method `generate`, whose mangled name has its length in front.
 const NOT_FOR_SENDERS: &[(&str, &[&str])] = &[
-    ("mceliece", &["raw_decapsulate", "locate_errors", "power_sums", "berlekamp_massey", "benes"]),
-    ("bike", &["raw_generate", "invert_squarefree", "residual_weight", "count_in_groups"]),
+    ("mceliece", &["11decapsulate", "locate_errors", "power_sums", "berlekamp_massey", "benes"]),
+    ("bike", &["8generate", "invert_squarefree", "residual_weight", "count_in_groups"]),
     ("hqc", &["key_pair", "sample_key", "decrypt", "find_peaks", "multiplication_matrix"]),
 ];
 
