@@ -1,4 +1,4 @@
-// Drives one core through the jobs of a script, and prints a line for each. `xtask/cores` writes the
+// Drives one core through the jobs of a script, and prints a line for each. `xtask/src/hdl` writes the
 // script and knows what the lines should be. The rules of the ports are checked here.
 //
 // A job is "vartime stall pause_at reset_at", then the bits of each input port, each string ending in

@@ -1,4 +1,4 @@
-// Every core at every size of `xtask/cores/src/size.rs`, in one program. Only the chosen one runs.
+// Every core at every size of `xtask/src/hdl/size.rs`, in one program. Only the chosen one runs.
 module benches;
   for (genvar core = 0; core < 3; core++) begin : cores
     bench #(

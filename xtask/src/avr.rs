@@ -1,17 +1,17 @@
 //! The programs in `firmware/avr`, under simavr and against the host.
 
-use std::fmt::Write;
-use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
+use anyhow::{Context, ensure};
+use base16ct::lower::encode_string as hex;
 use chacha20::ChaCha20Rng;
 use chacha20::rand_core::{Rng, SeedableRng};
 use codekem_core::Scratch;
 use qcmdpc::embedded::{self, BLOCK_BYTES, CIPHERTEXT_BYTES, EmbeddedError, R, T, W};
 use qcmdpc::qcmdpc_mceliece::hazmat::Textbook;
 
-use crate::{Result, process, toolchain};
+use crate::process::{Execute, cmd, in_target, shell};
+use crate::{Result, toolchain};
 
 const TARGET: &str = "avr-none";
 const ENCRYPTIONS: u64 = 2;
@@ -33,7 +33,7 @@ pub fn check() -> Result {
     let mut secret = [0; embedded::SECRET_KEY_BYTES];
     scheme.generate_in(rng, &mut public, &mut seed, scratch)?;
     scheme.indices_in(&seed, &mut secret, scratch)?;
-    let [mut encrypter, mut decrypter] = build(&public, &secret)?;
+    let [mut decrypter, mut encrypter] = build(&public, &secret)?;
 
     let (mut message, mut ciphertext) = ([0; BLOCK_BYTES], [0; CIPHERTEXT_BYTES]);
     for run in 1..=ENCRYPTIONS {
@@ -44,9 +44,7 @@ pub fn check() -> Result {
         encrypter.expect(&[&random[..], &message].concat(), Ok(&ciphertext))?;
         let mut decrypted = [0; BLOCK_BYTES];
         scheme.decrypt_in(&seed, &ciphertext, &mut decrypted, scratch)?;
-        if decrypted != message {
-            return Err("the host decrypts the AVR's ciphertext to another message".into());
-        }
+        ensure!(decrypted == message, "the host decrypts the AVR's ciphertext to another message");
     }
     encrypter.expect(&[0; 4 * T], Err(EmbeddedError::Generator))?;
 
@@ -58,36 +56,26 @@ pub fn check() -> Result {
     rng.fill_bytes(&mut ciphertext);
     decrypter.expect(&ciphertext, Err(EmbeddedError::Undecodable))?;
 
-    let rows = [
-        (encrypter, CIPHERTEXT_BYTES, RECORDED_ENCRYPTION),
-        (decrypter, CIPHERTEXT_BYTES + BLOCK_BYTES, RECORDED_DECRYPTION),
-    ];
-    process::in_parallel(&rows, |(program, buffers, recorded)| program.compare(*buffers, *recorded))
+    encrypter.compare(CIPHERTEXT_BYTES, RECORDED_ENCRYPTION)?;
+    decrypter.compare(CIPHERTEXT_BYTES + BLOCK_BYTES, RECORDED_DECRYPTION)
 }
 
 fn build(public: &[u8], secret: &[u8]) -> Result<[Program; 2]> {
-    let folder = process::target_folder().join(TARGET);
-    fs::create_dir_all(&folder)?;
-    let keys =
-        [("PUBLIC_KEY", folder.join("public.key")), ("SECRET_KEY", folder.join("secret.key"))];
-    fs::write(&keys[0].1, public)?;
-    fs::write(&keys[1].1, secret)?;
+    let keys = ["PUBLIC_KEY", "SECRET_KEY"].map(|name| (name, in_target(TARGET).join(name)));
+    shell().write_file(&keys[0].1, public)?;
+    shell().write_file(&keys[1].1, secret)?;
     // The first build is the lint. `cargo clippy` would compile `core` once more.
-    for lint in [true, false] {
-        let mut cargo = toolchain::cargo("build", "firmware/avr", TARGET, "core")?;
-        if lint {
-            toolchain::with_clippy(&mut cargo);
-        }
-        process::run(cargo.args(["--release", "--quiet"]).envs(keys.clone()))?;
-    }
-    Ok(["encrypt", "decrypt"].map(|name| {
-        let path = folder.join("release").join(name).with_extension("elf");
-        Program { name, path, cycles: Vec::new(), ram: 0 }
-    }))
+    let cargo = || toolchain::cargo("build", "firmware/avr", TARGET, "core");
+    toolchain::with_clippy(cargo()?).args(["--release", "--quiet"]).envs(keys.clone()).run()?;
+    let built = cargo()?.arg("--release").envs(keys).programs()?.into_iter();
+    let built =
+        built.map(|it| Program { name: it.target.name, path: it.path, ..Program::default() });
+    Vec::from_iter(built).try_into().ok().context("the AVR should have two programs")
 }
 
+#[derive(Default)]
 struct Program {
-    name: &'static str,
+    name: String,
     path: PathBuf,
     /// Of each run that gave a result.
     cycles: Vec<usize>,
@@ -96,11 +84,7 @@ struct Program {
 }
 
 impl Program {
-    fn expect(
-        &mut self,
-        input: &[u8],
-        expected: std::result::Result<&[u8], EmbeddedError>,
-    ) -> Result {
+    fn expect(&mut self, input: &[u8], expected: Result<&[u8], EmbeddedError>) -> Result {
         let printed = simulate(&self.path, input)?;
         // simavr colours each line, and shows its end as a dot.
         let field = |letter: &str| -> String {
@@ -111,9 +95,7 @@ impl Program {
             Ok(bytes) => field("r=") == hex(bytes),
             Err(error) => field("e=") == hex(&[error as u8]),
         };
-        if !agrees {
-            return Err(format!("avr {} disagrees with the host:\n{printed}", self.name).into());
-        }
+        ensure!(agrees, "avr {} disagrees with the host:\n{printed}", self.name);
         self.ram = self.ram.max(usize::from_str_radix(&field("m="), 16)?);
         if expected.is_ok() {
             self.cycles.push(usize::from_str_radix(&field("c="), 16)?);
@@ -122,15 +104,13 @@ impl Program {
     }
 
     fn compare(&self, buffer_bytes: usize, recorded: Figures) -> Result {
-        let (name, runs) = (self.name, self.cycles.len());
+        let (name, runs) = (&self.name, self.cycles.len());
         let cycles = self.cycles.iter().sum::<usize>() / runs;
         let (ram, flash) = (self.ram - buffer_bytes, flash_bytes(&self.path)?);
-        let line =
-            format!("avr {name}: {cycles} cycles (mean of {runs}), RAM {ram}, flash {flash}");
-        if [cycles, ram, flash].iter().zip(recorded).any(|(now, then)| now * 100 > then * 105) {
-            return Err(format!("{line}: more than 5% above the recorded {recorded:?}").into());
-        }
-        println!("ok {line}");
+        println!("avr {name}: {cycles} cycles (mean of {runs}), RAM {ram}, flash {flash}");
+        let holds =
+            [cycles, ram, flash].iter().zip(recorded).all(|(is, was)| is * 100 <= was * 105);
+        ensure!(holds, "avr {name} is more than 5% above the recorded {recorded:?}");
         Ok(())
     }
 }
@@ -143,28 +123,17 @@ fn simulate(program: &Path, input: &[u8]) -> Result<String> {
         let [high, low] = u16::try_from(16 * line)?.to_be_bytes();
         let record = [&[bytes.len() as u8, high, low, 0], bytes].concat();
         let checksum = record.iter().fold(0u8, |sum, &byte| sum.wrapping_sub(byte));
-        writeln!(image, ":{}{checksum:02x}", hex(&record))?;
+        image += &format!(":{}{checksum:02x}\n", hex(&record));
     }
     let eeprom = program.with_extension("hex");
-    fs::write(&eeprom, image + ":00000001ff\n")?;
-
-    let mut simavr = Command::new("timeout");
-    simavr.args(["20", "simavr", "-m", "atmega1284p", "-f", "16000000"]);
-    let output = process::capture(simavr.arg(program).arg("-ee").arg(eeprom))?;
-    let printed = String::from_utf8_lossy(&output.stderr).into_owned();
-    if !output.status.success() {
-        return Err(format!("simavr ended with {}:\n{printed}", output.status).into());
-    }
-    Ok(printed)
+    shell().write_file(&eeprom, image + ":00000001ff\n")?;
+    let mut simavr = cmd!("timeout 20 simavr -m atmega1284p -f 16000000 {program} -ee {eeprom}");
+    Ok(String::from_utf8_lossy(&simavr.succeed("simavr")?.stderr).into())
 }
 
 /// Code, constants and the initial values of statics.
 fn flash_bytes(program: &Path) -> Result<usize> {
-    let table = process::read(Command::new("avr-size").arg(program))?;
-    let row = table.lines().nth(1).ok_or("avr-size gives no sizes")?;
+    let table = cmd!("avr-size {program}").read()?;
+    let row = table.lines().nth(1).context("avr-size gives no sizes")?;
     row.split_whitespace().take(2).map(|size| Ok(size.parse::<usize>()?)).sum()
-}
-
-fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -2,25 +2,16 @@
 //!
 //! Builds are unoptimised, and share one target folder.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
-use std::{env, fs};
 
-use crate::{Result, process};
+use anyhow::{Context, ensure};
 
-const LIBRARIES: [&str; 10] = [
-    "codekem",
-    "codekem-core",
-    "codekem-files",
-    "codekem-hqc",
-    "codekem-lab",
-    "codekem-lanes",
-    "codekem-symmetric",
-    "gf2m",
-    "goppa-mcbits",
-    "qcmdpc",
-];
+use crate::Result;
+use crate::process::{self, CARGO, Execute, cmd, in_target, shell};
+
 const PROGRAMS: [&str; 2] = ["codekem-cli", "age-plugin-codekem"];
+const INSTALL: &str = "install --debug --quiet --root .";
 
 const EXCHANGE: &str = r#"
 use codekem::hqc::Hqc3V5_1;
@@ -35,100 +26,68 @@ fn main() -> Result<(), codekem::Error> {
 "#;
 
 pub fn check() -> Result {
-    let outside = Outside(env::temp_dir().join(format!("codekem-install-{}", std::process::id())));
-    fs::create_dir(&outside.0)?;
-    outside.check_packages()?;
+    let outside = shell().create_temp_dir()?;
+    check_packages(&outside.path().join("packaged"), outside.path())?;
     println!("ok from the packages");
-    outside.check_git()?;
+
+    let (folder, url) =
+        (outside.path().join("cloned"), format!("file://{}", process::root().display()));
+    exchange(&folder, &format!("{{ git = {url:?} }}"), &[])?;
+    cargo(&folder, INSTALL).args(["--locked", "--git", &url]).args(PROGRAMS).run()?;
+    run_programs(&folder)?;
     println!("ok from git, at the last commit");
     Ok(())
 }
 
-struct Outside(PathBuf);
-
-impl Outside {
-    fn check_packages(&self) -> Result {
-        // What follows builds every package, which is what cargo's own verification would do.
-        let mut package =
-            self.cargo(&["package", "--workspace", "--no-verify", "--allow-dirty", "--quiet"]);
-        process::run(package.current_dir(process::root()))?;
-        let version = process::workspace_field("version")?;
-        let folder_of = |name: &str| self.0.join(format!("{name}-{version}"));
-        for name in LIBRARIES.into_iter().chain(PROGRAMS) {
-            let archive = target_folder().join(format!("package/{name}-{version}.crate"));
-            process::run(Command::new("tar").arg("-xzf").arg(archive).current_dir(&self.0))?;
-            let files = ["README.md", "LICENSE-APACHE", "LICENSE-MIT"];
-            if let Some(file) = files.iter().find(|file| !folder_of(name).join(file).is_file()) {
-                return Err(format!("the package {name} has no {file}").into());
-            }
+fn check_packages(folder: &Path, unpacked: &Path) -> Result {
+    // What follows builds every package, which is what cargo's own verification would do.
+    cargo(process::root(), "package --workspace --no-verify --allow-dirty --quiet").run()?;
+    let workspace = process::workspace()?;
+    let version = workspace.root_package().context("there is no root package")?.version.to_string();
+    let source_of = |name: &str| unpacked.join(format!("{name}-{version}"));
+    let mut patches = Vec::new();
+    for package in workspace.packages.iter().filter(|package| package.publish.is_none()) {
+        let (name, archives) = (package.name.as_str(), in_target("install/package"));
+        cmd!("tar -xzf {archives}/{name}-{version}.crate -C {unpacked}").run()?;
+        for file in ["README.md", "LICENSE-APACHE", "LICENSE-MIT"] {
+            ensure!(source_of(name).join(file).is_file(), "the package {name} has no {file}");
         }
-
         // The unpacked libraries stand in for the registry's.
-        let patches = LIBRARIES
-            .map(|name| format!("--config=patch.crates-io.{name}.path={:?}", folder_of(name)));
-        self.exchange("packaged", &format!("{version:?}"), &patches)?;
-        for name in PROGRAMS {
-            process::run(
-                self.install("packaged").arg("--path").arg(folder_of(name)).args(&patches),
-            )?;
+        if !PROGRAMS.contains(&name) {
+            patches.push(format!("--config=patch.crates-io.{name}.path={:?}", source_of(name)));
         }
-        self.run_programs("packaged")
     }
-
-    fn check_git(&self) -> Result {
-        let url = format!("file://{}", process::root().display());
-        self.exchange("cloned", &format!("{{ git = {url:?} }}"), &[])?;
-        process::run(self.install("cloned").args(["--locked", "--git", &url]).args(PROGRAMS))?;
-        self.run_programs("cloned")
+    exchange(folder, &format!("{version:?}"), &patches)?;
+    for name in PROGRAMS {
+        cargo(folder, INSTALL).arg("--path").arg(source_of(name)).args(&patches).run()?;
     }
-
-    fn cargo(&self, arguments: &[&str]) -> Command {
-        let mut cargo = Command::new(env!("CARGO"));
-        cargo.args(arguments).current_dir(&self.0);
-        cargo.env("CARGO_TARGET_DIR", target_folder()).env("CARGO_PROFILE_DEV_DEBUG", "false");
-        cargo.env("CARGO_INCREMENTAL", "0");
-        cargo
-    }
-
-    fn install(&self, root: &str) -> Command {
-        self.cargo(&["install", "--debug", "--quiet", "--root", root])
-    }
-
-    fn exchange(&self, name: &str, source: &str, options: &[String]) -> Result {
-        let folder = self.0.join(name);
-        fs::create_dir_all(folder.join("src"))?;
-        let manifest = format!(
-            "[package]\nname = \"{name}\"\nedition = \"2024\"\n[dependencies]\ncodekem = {source}\n"
-        );
-        fs::write(folder.join("Cargo.toml"), manifest)?;
-        fs::write(folder.join("src/main.rs"), EXCHANGE)?;
-        process::run(self.cargo(&["run", "--quiet"]).args(options).current_dir(folder))
-    }
-
-    fn run_programs(&self, root: &str) -> Result {
-        let folder = self.0.join(root);
-        let run = |program: &str, line: &str| {
-            let mut command = Command::new(folder.join("bin").join(program));
-            process::read(command.args(line.split_whitespace()).current_dir(&folder))
-        };
-        run("codekem", "keygen --public key.pub --secret key.sec")?;
-        run("codekem", "encrypt --public key.pub -o sealed src/main.rs")?;
-        if run("codekem", "decrypt --secret key.sec sealed")? != EXCHANGE {
-            return Err("the installed codekem does not decrypt what it encrypts".into());
-        }
-        if !run("age-plugin-codekem", "")?.contains("\nAGE-PLUGIN-CODEKEM-1") {
-            return Err("the installed plugin makes no identity".into());
-        }
-        Ok(())
-    }
+    run_programs(folder)
 }
 
-impl Drop for Outside {
-    fn drop(&mut self) {
-        let _ = fs::remove_dir_all(&self.0);
-    }
+fn cargo(folder: &Path, line: &str) -> Command {
+    let mut cargo = Command::new(CARGO);
+    cargo.args(line.split(' ')).current_dir(folder).env("CARGO_TARGET_DIR", in_target("install"));
+    cargo.env("CARGO_PROFILE_DEV_DEBUG", "false").env("CARGO_INCREMENTAL", "0");
+    cargo
 }
 
-fn target_folder() -> PathBuf {
-    Path::join(&process::target_folder(), "install")
+fn exchange(folder: &Path, source: &str, options: &[String]) -> Result {
+    let package = "[package]\nname = 'exchange'\nedition = '2024'\n[dependencies]";
+    shell().write_file(folder.join("Cargo.toml"), format!("{package}\ncodekem = {source}\n"))?;
+    shell().write_file(folder.join("src/main.rs"), EXCHANGE)?;
+    cargo(folder, "run --quiet").args(options).run()
+}
+
+fn run_programs(folder: &Path) -> Result {
+    let run = |program: &str, line: &str| {
+        let mut command = Command::new(folder.join("bin").join(program));
+        command.args(line.split_whitespace()).current_dir(folder).read()
+    };
+    run("codekem", "keygen --public key.pub --secret key.sec")?;
+    run("codekem", "encrypt --public key.pub -o sealed src/main.rs")?;
+    let opened = run("codekem", "decrypt --secret key.sec sealed")?;
+    ensure!(opened == EXCHANGE, "the installed codekem does not decrypt what it encrypts");
+    let identity = run("age-plugin-codekem", "")?;
+    ensure!(identity.contains("\nAGE-PLUGIN-CODEKEM-1"), "the installed plugin makes no identity");
+    Ok(())
 }

@@ -3,23 +3,25 @@
 //! One copy of the repository holds all the removals, each behind a switch in the environment, so that it
 //! is built only once. The copy lacks the vector files: the tests must do without them.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use crate::{Result, options, process};
+use anyhow::{Context, bail, ensure};
+
+use crate::process::{self, CARGO, Execute, Program, cmd, shell};
+use crate::{Result, filter};
 
 const GUARDS: &str = include_str!("../guards.txt");
 
-/// What the copy's `gf2m` gains.
-const SWITCH: &str = r#"
-extern crate std;
-#[doc(hidden)]
-pub fn is_removed(guard: &str) -> bool {
-    static REMOVED: std::sync::OnceLock<std::string::String> = std::sync::OnceLock::new();
-    REMOVED.get_or_init(|| std::env::var("REMOVED_GUARD").unwrap_or_default()) == guard
+#[derive(clap::Args)]
+pub struct Options {
+    /// Only see that the list of guards has kept up with the source
+    #[arg(long, conflicts_with = "filters")]
+    dry_run: bool,
+    filters: Vec<String>,
 }
-"#;
 
 struct Guard {
     name: &'static str,
@@ -30,108 +32,78 @@ struct Guard {
     tests: &'static str,
 }
 
-fn guards() -> Result<Vec<Guard>> {
-    let parse = |block: &'static str| match block.lines().map(str::trim).collect::<Vec<_>>()[..] {
-        [name, file, expression, replacement, tests] => {
-            Ok(Guard { name, file, expression, replacement, tests })
-        }
-        _ => Err(format!("not a guard: {block}").into()),
-    };
-    GUARDS.split("\n\n").filter(|block| !block.starts_with('#')).map(parse).collect()
-}
-
-/// The quick part: the list has kept up with the source.
-pub fn check_list() -> Result {
-    for Guard { name, file, expression, .. } in guards()? {
-        if !fs::read_to_string(process::root().join(file))
-            .is_ok_and(|text| text.contains(expression))
-        {
-            return Err(format!("{name}: {file} no longer has `{expression}`").into());
-        }
+impl Guard {
+    fn find(block: &'static str) -> Result<Self> {
+        let lines = Vec::from_iter(block.lines().map(str::trim));
+        let [name, file, expression, replacement, tests] = lines[..] else {
+            bail!("not a guard: {block}");
+        };
+        let is_there = shell().read_file(file)?.contains(expression);
+        ensure!(is_there, "{name}: {file} no longer has `{expression}`");
+        Ok(Self { name, file, expression, replacement, tests })
     }
-    Ok(())
+
+    fn behind_a_switch(&self) -> String {
+        let Self { name, expression, replacement, .. } = self;
+        format!(
+            "({{ extern crate std;
+                static REMOVED: std::sync::LazyLock<bool> = std::sync::LazyLock::new(||
+                    std::env::var(\"REMOVED_GUARD\").is_ok_and(|guard| guard == {name:?}));
+                if *REMOVED {{ {replacement} }} else {{ {expression} }} }})"
+        )
+    }
 }
 
-pub fn check(filters: &[String]) -> Result {
-    let (guards, copy) = (guards()?, process::target_folder().join("mutants"));
-    check_list()?;
+pub fn check(Options { dry_run, filters }: &Options) -> Result {
+    let blocks = GUARDS.split("\n\n").filter(|block| !block.starts_with('#'));
+    let guards = blocks.map(Guard::find).collect::<Result<Vec<_>>>()?;
+    if *dry_run {
+        return Ok(());
+    }
+    let chosen = filter::choose(&guards, |guard| guard.name, filters)?;
+    let copy = process::in_target("mutants");
     write_copy(&guards, &copy)?;
-    let guards = options::choose(guards, |guard| guard.name.into(), filters)?;
-    let build = [
-        "test",
-        "--quiet",
-        "--no-run",
-        "--package=codekem",
-        "--package=qcmdpc",
-        "--tests",
-        "--message-format=json",
-    ];
-    let built = process::read(
-        Command::new(env!("CARGO"))
-            .args(build)
-            .current_dir(&copy)
-            .env_remove("CARGO_TARGET_DIR")
-            .env("RUSTFLAGS", "--cap-lints=allow"),
-    )?;
-    let failures = |tests: &str, removed: &str| -> Result<Vec<String>> {
-        let (source, filter) = tests.split_once(' ').unwrap_or((tests, ""));
-        let line = built.lines().find(|line| {
-            line.contains(&format!(r#""src_path":"{}""#, copy.join(source).display()))
-        });
-        let program =
-            line.and_then(|line| line.split(r#""executable":""#).nth(1)?.split('"').next());
-        let mut program = Command::new(program.ok_or(format!("no suite begins in {source}"))?);
-        let output = process::capture(
-            program.args(filter.split_whitespace()).env("REMOVED_GUARD", removed),
-        )?;
-        let report = String::from_utf8_lossy(&output.stdout);
-        Ok(report
-            .lines()
-            .filter_map(|line| {
-                Some(line.strip_prefix("test ")?.strip_suffix(" ... FAILED")?.to_owned())
-            })
-            .collect())
-    };
+    let mut cargo = cmd!("{CARGO} test --no-run --package=codekem --package=qcmdpc --tests");
+    cargo.current_dir(&copy).env_remove("CARGO_TARGET_DIR").env("RUSTFLAGS", "--cap-lints=allow");
+    let suites = cargo.programs()?;
 
-    let mut controls = Vec::from_iter(guards.iter().map(|guard| guard.tests));
-    controls.sort();
-    controls.dedup();
-    process::in_parallel(&controls, |tests| match &failures(tests, "")?[..] {
-        [] => Ok(()),
-        failed => Err(format!("with every guard in place, these fail: {failed:?}").into()),
-    })?;
-    process::in_parallel(&guards, |guard| {
-        let failed = failures(guard.tests, guard.name)?;
-        let first = failed.first().ok_or(format!("no test misses {}", guard.name))?;
-        println!("ok {}: {} fail, such as {first}", guard.name, failed.len());
+    let controls = BTreeSet::from_iter(chosen.iter().map(|guard| guard.tests));
+    process::in_parallel(&Vec::from_iter(controls), |tests| {
+        let failed = failures(&suites, &copy, tests, "")?;
+        ensure!(failed.is_empty(), "with every guard in place, these fail: {failed:?}");
         Ok(())
     })?;
-    println!("a test misses each of {} guards", guards.len());
+    process::in_parallel(&chosen, |Guard { name, tests, .. }| {
+        let failed = failures(&suites, &copy, tests, name)?;
+        let first = failed.first().context(format!("no test misses {name}"))?;
+        println!("ok {name}: {} fail, such as {first}", failed.len());
+        Ok(())
+    })?;
+    println!("a test misses each of {} guards", chosen.len());
     Ok(())
+}
+
+fn failures(suites: &[Program], copy: &Path, tests: &str, removed: &str) -> Result<Vec<String>> {
+    let (source, filters) = tests.split_once(' ').unwrap_or((tests, ""));
+    let suite = suites.iter().find(|suite| suite.target.src_path == copy.join(source));
+    let mut suite = Command::new(&suite.context(format!("no suite begins in {source}"))?.path);
+    suite.args(filters.split_whitespace()).env("REMOVED_GUARD", removed);
+    let [report, _] = process::text(&suite.capture()?);
+    let failed =
+        report.lines().filter_map(|it| it.strip_prefix("test ")?.strip_suffix(" ... FAILED"));
+    Ok(failed.map(String::from).collect())
 }
 
 /// Files that are as they should be are left alone, so that cargo need not build them again.
 fn write_copy(guards: &[Guard], copy: &Path) -> Result {
-    let list = ["ls-files", "--cached", "--others", "--exclude-standard"];
-    for file in process::read(Command::new("git").args(list).current_dir(process::root()))?.lines()
-    {
-        let Ok(mut contents) = fs::read(process::root().join(file)) else { continue };
-        for Guard { name, expression, replacement, .. } in
-            guards.iter().filter(|guard| guard.file == file)
-        {
+    for file in cmd!("git ls-files --cached --others --exclude-standard").read()?.lines() {
+        let Ok(mut contents) = fs::read(file) else { continue };
+        for guard in guards.iter().filter(|guard| guard.file == file) {
             let text = String::from_utf8(contents)?;
-            let switched = format!(
-                "(if gf2m::is_removed({name:?}) {{ {replacement} }} else {{ {expression} }})"
-            );
-            contents = text.replace(expression, &switched).into_bytes();
+            contents = text.replace(guard.expression, &guard.behind_a_switch()).into_bytes();
         }
-        if file == "crates/gf2m/src/lib.rs" {
-            contents.extend(SWITCH.bytes());
-        }
-        let path = copy.join(file);
-        if fs::read(&path).ok().as_ref() != Some(&contents) {
-            fs::create_dir_all(path.parent().expect("it lies in the copy"))?;
-            fs::write(path, contents)?;
+        if !fs::read(copy.join(file)).is_ok_and(|old| old == contents) {
+            shell().write_file(copy.join(file), contents)?;
         }
     }
     Ok(())

@@ -3,92 +3,79 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Mutex;
-use std::{env, fs};
 
-use crate::{Result, process};
+use anyhow::Context;
+
+use crate::Result;
+use crate::process::{CARGO, Execute, cmd, in_target, root, shell};
 
 /// Where a toolchain keeps the sources of `core` and `std`.
 pub const SOURCES: &str = "lib/rustlib/src/rust/library";
 
 /// Cargo, building for `target` in the package at `folder` of the repository, so that the package's
-/// own `.cargo/config.toml` applies. The output is in `target_folder()/<target>`.
+/// own `.cargo/config.toml` applies.
 ///
 /// If the target is not installed, `libraries` (`core` or `std`) is built from source.
 pub fn cargo(subcommand: &str, folder: &str, target: &str, libraries: &str) -> Result<Command> {
-    let installed = Path::new(&rustc(&["--print", "target-libdir", "--target", target])?).is_dir();
-    if installed {
-        Ok(aimed(Command::new(env!("CARGO")), subcommand, folder, target))
-    } else {
-        cargo_from_source(subcommand, folder, target, libraries)
+    if !Path::new(cmd!("rustc --print target-libdir --target {target}").read()?.trim()).is_dir() {
+        return from_source(subcommand, folder, target, libraries);
     }
+    Ok(within(folder, cmd!("{CARGO} {subcommand} --target {target}")))
 }
 
 /// The same, but it builds `libraries` in any case, and takes unstable flags.
-pub fn cargo_from_source(
-    subcommand: &str,
-    folder: &str,
-    target: &str,
-    libraries: &str,
-) -> Result<Command> {
+pub fn from_source(verb: &str, folder: &str, target: &str, libraries: &str) -> Result<Command> {
     let programs = with_sources()?.join("bin");
-    let mut cargo = Command::new(programs.join("cargo"));
+    let program = programs.join("cargo");
+    let mut cargo = cmd!("{program} -Zbuild-std={libraries} {verb} --target {target}");
     cargo.env("RUSTC", programs.join("rustc")).env("RUSTC_BOOTSTRAP", "1");
     // rustup's would lead rustc back to the toolchain that has no sources.
-    cargo.env_remove("LD_LIBRARY_PATH").arg(format!("-Zbuild-std={libraries}"));
-    Ok(aimed(cargo, subcommand, folder, target))
+    cargo.env_remove("LD_LIBRARY_PATH");
+    Ok(within(folder, cargo))
 }
 
-fn aimed(mut cargo: Command, subcommand: &str, folder: &str, target: &str) -> Command {
-    cargo.current_dir(process::root().join(folder)).args([subcommand, "--target", target]);
-    cargo.env("CARGO_TARGET_DIR", process::target_folder());
+fn within(folder: &str, mut cargo: Command) -> Command {
+    cargo.current_dir(root().join(folder)).env("CARGO_TARGET_DIR", in_target(""));
     cargo
 }
 
 /// Makes a command from [`cargo`] compile the workspace's own packages with clippy.
-pub fn with_clippy(cargo: &mut Command) -> &mut Command {
+pub fn with_clippy(mut cargo: Command) -> Command {
     let clippy = Path::new(cargo.get_program()).with_file_name("clippy-driver");
-    cargo.env("RUSTC_WORKSPACE_WRAPPER", clippy)
+    cargo.env("RUSTC_WORKSPACE_WRAPPER", clippy);
+    cargo
 }
 
 pub fn host() -> Result<String> {
-    rustc(&["--print", "host-tuple"])
+    Ok(cmd!("rustc --print host-tuple").read()?.trim().to_owned())
 }
 
-fn rustc(arguments: &[&str]) -> Result<String> {
-    Ok(process::read(Command::new("rustc").args(arguments))?.trim().to_owned())
+/// Installs into `prefix`, in place of whatever is there.
+pub fn from_conda(prefix: &Path, arguments: &[&str]) -> Result {
+    shell().remove_path(prefix)?;
+    cmd!("micromamba create --quiet --yes --channel conda-forge --prefix {prefix} {arguments...}")
+        .run()
 }
 
 /// The current toolchain if it has `rust-src`, and otherwise a copy of it that does.
-fn with_sources() -> Result<PathBuf> {
+pub fn with_sources() -> Result<PathBuf> {
     static FETCHING: Mutex<()> = Mutex::new(());
     let _alone = FETCHING.lock().expect("nothing panics under the lock");
 
-    let current = PathBuf::from(rustc(&["--print", "sysroot"])?);
+    let current = PathBuf::from(cmd!("rustc --print sysroot").read()?.trim());
     if current.join(SOURCES).is_dir() {
         return Ok(current);
     }
-    let version = rustc(&["--version"])?;
-    let version = version.split(' ').nth(1).ok_or("rustc gives no version")?;
-    let copy = process::target_folder().join(format!("rust-{version}"));
-    let finished = copy.join("finished");
-    if !finished.exists() {
+    let version = cmd!("rustc --version").read()?;
+    let version = version.split(' ').nth(1).context("rustc gives no version")?;
+    let copy = in_target(format!("rust-{version}"));
+    if !copy.join("finished").exists() {
         eprintln!("fetching rust-src {version} from conda-forge into {}", copy.display());
-        fetch(version, &current, &copy).map_err(|error| {
-            format!("cannot fetch rust-src: {error}\n`rustup component add rust-src` will do too.")
-        })?;
-        fs::write(finished, "")?;
+        from_conda(&copy, &["--no-deps", &format!("rust-src={version}")])
+            .context("cannot fetch rust-src; `rustup component add rust-src` will do too")?;
+        // rustc finds its libraries from its own real path, so a symbolic link would not do.
+        cmd!("cp -R {current}/bin {current}/lib {copy}").run()?;
+        shell().write_file(copy.join("finished"), "")?;
     }
     Ok(copy)
-}
-
-fn fetch(version: &str, current: &Path, copy: &Path) -> Result {
-    if copy.exists() {
-        fs::remove_dir_all(copy)?;
-    }
-    let mut micromamba = Command::new("micromamba");
-    micromamba.args(["create", "--quiet", "--yes", "--no-deps", "--channel", "conda-forge"]);
-    process::run(micromamba.arg("--prefix").arg(copy).arg(format!("rust-src={version}")))?;
-    // rustc finds its libraries from its own real path, so a symbolic link would not do.
-    let parts = ["bin", "lib"].map(|part| current.join(part));
-    process::run(Command::new("cp").arg("-R").args(parts).arg(copy))
 }

@@ -9,6 +9,7 @@ mod system;
 use core::convert::Infallible;
 use core::fmt::{self, Write};
 
+use base16ct::HexDisplay;
 use codekem::rand_core::{TryCryptoRng, TryRng, utils};
 use codekem::{
     Backend, Ciphertext, Kem, PreparedKey, Reusable, Scratch, SecretKey, SharedSecret, bike, cake,
@@ -43,7 +44,8 @@ fn run(out: &mut impl Write, memory: &mut [u8]) -> fmt::Result {
         for scheme in SCHEMES {
             let scratch = Scratch::with_backend(&mut scratch[1..], backend);
             let Answer { name, record, rejection } = scheme(&mut Bench { scratch, buffers });
-            writeln!(out, "{name} {} {}", Hex(&record), Hex(&rejection.expose_bytes()[..16]))?;
+            let start = HexDisplay(&rejection.expose_bytes()[..16]);
+            writeln!(out, "{name} {:x} {start:x}", HexDisplay(&record))?;
         }
     }
     Ok(())
@@ -143,19 +145,11 @@ fn record_digest(fields: &[(&str, &[u8])]) -> [u8; 32] {
         hash.update(name);
         hash.update(" = ");
         for byte in *value {
-            hash.update([byte >> 4, byte & 15].map(|digit| b"0123456789ABCDEF"[digit as usize]));
+            hash.update(base16ct::upper::encode(&[*byte], &mut [0; 2]).unwrap());
         }
         hash.update("\n");
     }
     hash.finalize().into()
-}
-
-struct Hex<'a>(&'a [u8]);
-
-impl fmt::Display for Hex<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().try_for_each(|byte| write!(f, "{byte:02x}"))
-    }
 }
 
 impl TryRng for Drbg {

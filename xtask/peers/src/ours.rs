@@ -3,104 +3,124 @@
 
 use std::hint::black_box;
 
-use codekem::{Backend, Ciphertext, Kem, PreparedKey, Reusable, Scratch, SecretKey, SharedSecret};
+use codekem::cfs::signature::{Signer, Verifier};
+use codekem::cfs::{Cfs, Cfs20_8, Signature};
+use codekem::lab::{Decoder, Settings};
+use codekem::mcbits::list_decoding::ListDecoding;
+use codekem::rand_core::Rng;
+use codekem::{Backend, Error, PreparedKey, Reusable, Scratch, SharedSecret};
 
-use crate::race::Contender;
+use crate::race::{Contender, LANES};
 use crate::rng;
+use crate::table::Operation::{self, *};
 
-/// The ciphertexts in a batch, and those through which single decapsulations cycle.
-pub const LANES: usize = 256;
+pub fn kem<K: Reusable>(operation: Operation) -> Contender {
+    let mut rng = rng();
+    // Different ciphertexts, under one key or under as many.
+    let count = if operation == BatchKeys { LANES } else { 1 };
+    let (mut publics, secrets): (Vec<_>, Vec<_>) =
+        (0..count).map(|_| K::generate(&mut rng).unwrap()).unzip();
+    let keys = Vec::from_iter(secrets.iter().map(|secret| secret.prepare()));
+    let (ciphertexts, sent): (Vec<_>, Vec<_>) =
+        (0..LANES).map(|lane| publics[lane % count].encapsulate(&mut rng).unwrap()).unzip();
+    let first = *sent[0].expose_bytes();
+    assert!(*secrets[0].decapsulate(&ciphertexts[0]).expose_bytes() == first);
+    let is_sent = move |received: SharedSecret| *received.expose_bytes() == first;
 
-/// Different ciphertexts, spread evenly over different keys.
-struct Traffic<K> {
-    secrets: Vec<SecretKey<K>>,
-    keys: Vec<PreparedKey<K>>,
-    ciphertexts: Vec<Ciphertext<K>>,
-    sent: Vec<SharedSecret>,
-}
-
-impl<K: Reusable> Traffic<K> {
-    fn new(keys: usize) -> Self {
-        let mut rng = rng();
-        let mut traffic = Self { secrets: vec![], keys: vec![], ciphertexts: vec![], sent: vec![] };
-        for _ in 0..keys {
-            let (public, secret) = K::generate(&mut rng).unwrap();
-            traffic.keys.push(secret.prepare());
-            traffic.secrets.push(secret);
-            for _ in 0..LANES / keys {
-                let (ciphertext, sent) = public.encapsulate(&mut rng).unwrap();
-                traffic.ciphertexts.push(ciphertext);
-                traffic.sent.push(sent);
-            }
+    // Only the `_in` forms can choose a backend, so the portable rows allocate as the others would.
+    match operation {
+        Keygen => Contender::new(move || K::generate(&mut rng).unwrap()),
+        Encapsulate => {
+            let public = publics.remove(0);
+            Contender::new(move || public.encapsulate(&mut rng).unwrap())
         }
-        traffic
-    }
-
-    fn opened_singly(self, open: fn(&Self, &Ciphertext<K>) -> SharedSecret) -> Contender {
-        assert!(open(&self, &self.ciphertexts[0]).expose_bytes() == self.sent[0].expose_bytes());
-        let mut next = 0;
-        Contender::new(1, move || {
-            next = (next + 1) % LANES;
-            black_box(open(&self, black_box(&self.ciphertexts[next])));
-        })
-    }
-
-    fn opened_by(self, mut open: impl FnMut(&Self, &mut [SharedSecret]) + 'static) -> Contender {
-        let mut received = vec![SharedSecret::default(); LANES];
-        open(&self, &mut received);
-        assert!(received.iter().zip(&self.sent).all(|(a, b)| a.expose_bytes() == b.expose_bytes()));
-        Contender::new(LANES, move || open(black_box(&self), black_box(&mut received)))
+        Decapsulate => {
+            Contender::opening(ciphertexts, is_sent, move |it| secrets[0].decapsulate(it))
+        }
+        Prepared => Contender::opening(ciphertexts, is_sent, move |it| keys[0].decapsulate(it)),
+        Portable => Contender::opening(ciphertexts, is_sent, move |ciphertext| {
+            let mut memory = vec![0; K::DECAPSULATE_SCRATCH_BYTES];
+            let scratch = &mut Scratch::with_backend(&mut memory, Backend::PORTABLE);
+            secrets[0].decapsulate_in(ciphertext, scratch).unwrap()
+        }),
+        Batch => batch(&sent, move |received| keys[0].decapsulate_batch(&ciphertexts, received)),
+        BatchKeys => batch(&sent, move |received| {
+            PreparedKey::<K>::decapsulate_batch_keys(&keys, &ciphertexts, received)
+        }),
+        PortableBatch => batch(&sent, move |received| {
+            let mut memory = vec![0; K::BATCH_SCRATCH_BYTES];
+            let scratch = &mut Scratch::with_backend(&mut memory, Backend::PORTABLE);
+            keys[0].decapsulate_batch_in(&ciphertexts, received, scratch)
+        }),
     }
 }
 
-pub fn keygen<K: Kem>() -> Contender {
+fn batch(
+    sent: &[SharedSecret],
+    open: impl Fn(&mut [SharedSecret]) -> Result<(), Error> + 'static,
+) -> Contender {
+    let mut received = vec![SharedSecret::default(); LANES];
+    open(&mut received).unwrap();
+    assert!(received.iter().zip(sent).all(|(a, b)| a.expose_bytes() == b.expose_bytes()));
+    Contender::new(move || open(black_box(&mut received)).unwrap()).counting(LANES)
+}
+
+type ParallelHash<const N: usize> = fn(Backend, &[u8], &mut [u8; N]) -> Result<(), Error>;
+
+pub fn hash<const N: usize>(hash: ParallelHash<N>) -> Contender {
+    let (message, mut digest) = (crate::message(), [0; N]);
+    Contender::new(move || {
+        hash(Backend::detect(), black_box(&message), black_box(&mut digest)).unwrap();
+    })
+}
+
+/// Signs another message of 59 bytes at each call.
+pub fn sign() -> Contender {
     let mut rng = rng();
-    Contender::new(1, move || drop(black_box(K::generate(&mut rng).unwrap())))
-}
-
-pub fn encapsulate<K: Reusable>() -> Contender {
-    let mut rng = rng();
-    let (public, secret) = K::generate(&mut rng).unwrap();
-    let (ciphertext, sent) = public.encapsulate(&mut rng).unwrap();
-    assert!(secret.decapsulate(&ciphertext).expose_bytes() == sent.expose_bytes());
-    Contender::new(1, move || drop(black_box(public.encapsulate(&mut rng).unwrap())))
-}
-
-pub fn parsed<K: Reusable>() -> Contender {
-    Traffic::<K>::new(1)
-        .opened_singly(|traffic, ciphertext| traffic.secrets[0].decapsulate(ciphertext))
-}
-
-pub fn prepared<K: Reusable>() -> Contender {
-    Traffic::<K>::new(1)
-        .opened_singly(|traffic, ciphertext| traffic.keys[0].decapsulate(ciphertext))
-}
-
-pub fn batch<K: Reusable>() -> Contender {
-    Traffic::<K>::new(1).opened_by(|traffic, received| {
-        traffic.keys[0].decapsulate_batch(&traffic.ciphertexts, received).unwrap();
+    let (_, secret) = Cfs20_8::generate(&mut rng).unwrap();
+    let mut message = [0; 59];
+    Contender::new(move || {
+        rng.fill_bytes(&mut message);
+        secret.sign(&message)
     })
 }
 
-pub fn batch_keys<K: Reusable>() -> Contender {
-    Traffic::<K>::new(LANES).opened_by(|Traffic { keys, ciphertexts, .. }, received| {
-        PreparedKey::<K>::decapsulate_batch_keys(keys, ciphertexts, received).unwrap();
+/// Parses and verifies a few signatures in turn, so that their columns are in the cache.
+pub fn verify() -> Contender {
+    let (public, secret) = Cfs20_8::generate(&mut rng()).unwrap();
+    let signed = Vec::from_iter((0..16).map(|byte| ([byte; 59], secret.sign(&[byte; 59]))));
+    let count = signed.len();
+    Contender::new(move || {
+        for (message, signature) in black_box(&signed) {
+            public.verify(message, &Signature::from_bytes(signature.as_bytes()).unwrap()).unwrap();
+        }
+    })
+    .counting(count)
+}
+
+pub fn list_decode<K: ListDecoding, const EXTRA: usize>() -> Contender {
+    let rng = &mut rng();
+    let (public, secret) = K::generate(rng).unwrap();
+    let (mut error, mut memory) = (vec![0; K::ERROR_BYTES], vec![0; K::LIST_SCRATCH_BYTES]);
+    let (buffer, scratch) = (vec![0; K::CIPHERTEXT_BYTES], &mut Scratch::new(&mut memory));
+    let syndrome = K::list_encode_in(&public, EXTRA, rng, &mut error, buffer, scratch).unwrap();
+    Contender::new(move || {
+        let scratch = &mut Scratch::new(&mut memory);
+        black_box(K::list_decode_in(&secret, EXTRA, &syndrome, &mut error, scratch).unwrap());
     })
 }
 
-/// Only the `_in` forms can choose a backend, so this allocates as the other form would.
-pub fn portable_batch<K: Reusable>() -> Contender {
-    Traffic::<K>::new(1).opened_by(|traffic, received| {
-        let mut memory = vec![0; K::BATCH_SCRATCH_BYTES];
-        let scratch = &mut Scratch::with_backend(&mut memory, Backend::PORTABLE);
-        traffic.keys[0].decapsulate_batch_in(&traffic.ciphertexts, received, scratch).unwrap();
-    })
-}
+/// Trials differ in length, so a sample is the mean of many.
+const TRIALS: u64 = 64;
 
-pub fn portable_parsed<K: Reusable>() -> Contender {
-    Traffic::<K>::new(1).opened_singly(|traffic, ciphertext| {
-        let mut memory = vec![0; K::DECAPSULATE_SCRATCH_BYTES];
-        let scratch = &mut Scratch::with_backend(&mut memory, Backend::PORTABLE);
-        traffic.secrets[0].decapsulate_in(ciphertext, scratch).unwrap()
+/// BGF at BIKE L1, with a new key and a new error in each trial.
+pub fn bgf() -> Contender {
+    let decoder = Decoder::new(&Settings::of_scheme("bike-l1").unwrap()).unwrap();
+    let (mut memory, mut seed) = (vec![0; decoder.scratch_bytes()], 0);
+    Contender::new(move || {
+        seed += 1;
+        let report = |_, iterations: Option<u32>| assert!(black_box(iterations).is_some());
+        decoder.simulate_vartime(seed, 0..TRIALS, &mut Scratch::new(&mut memory), report).unwrap();
     })
+    .counting(TRIALS as usize)
 }

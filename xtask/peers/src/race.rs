@@ -1,6 +1,10 @@
 //! Timing contenders by turns, so that all meet the same state of the machine.
 
+use std::hint::black_box;
 use std::time::{Duration, Instant};
+
+/// The ciphertexts in a batch, and those through which single decapsulations cycle.
+pub const LANES: usize = 256;
 
 const DECILE_TURNS: usize = 40;
 /// Long enough to warm the caches that the other contenders have used.
@@ -15,8 +19,23 @@ pub struct Contender {
 }
 
 impl Contender {
-    pub fn new(operations: usize, call: impl FnMut() + 'static) -> Self {
-        Self { operations, call: Box::new(call) }
+    pub fn new<T>(mut call: impl FnMut() -> T + 'static) -> Self {
+        Self { operations: 1, call: Box::new(move || drop(black_box(call()))) }
+    }
+
+    pub fn counting(self, operations: usize) -> Self {
+        Self { operations, ..self }
+    }
+
+    /// Opens the ciphertexts in turn, once the first has given the right secret.
+    pub fn opening<C: 'static, S>(
+        ciphertexts: Vec<C>,
+        is_right: impl FnOnce(S) -> bool,
+        mut open: impl FnMut(&C) -> S + 'static,
+    ) -> Self {
+        assert!(is_right(open(&ciphertexts[0])));
+        let mut lanes = (0..LANES).cycle();
+        Self::new(move || open(black_box(&ciphertexts[lanes.next().unwrap()])))
     }
 
     /// The seconds that one call spends on each operation.
@@ -46,12 +65,11 @@ pub struct Outcome {
 
 pub fn run(ours: Contender, mut contenders: Vec<Contender>, statistic: Statistic) -> Outcome {
     contenders.push(ours);
-    let (mut samples, summary): (_, fn(&[f64]) -> f64) = match statistic {
-        Statistic::LowestDecile => {
-            (alternate(contenders, DECILE_TURNS, DECILE_TURN), lowest_decile)
-        }
-        Statistic::Mean => (alternate(contenders, MEAN_TURNS, Duration::ZERO), mean),
+    let (turns, turn, summary): (_, _, fn(&[f64]) -> f64) = match statistic {
+        Statistic::LowestDecile => (DECILE_TURNS, DECILE_TURN, lowest_decile),
+        Statistic::Mean => (MEAN_TURNS, Duration::ZERO, mean),
     };
+    let mut samples = alternate(contenders, turns, turn);
     let ours = samples.pop().expect("ours came last");
     let peers = samples.iter().map(|samples| summary(samples)).enumerate();
     let (fastest, peer) = peers.min_by(|a, b| a.1.total_cmp(&b.1)).expect("a row has a peer");

@@ -1,39 +1,29 @@
 //! Decapsulation must take as many instructions for an honest ciphertext as for a random one, all zeros
 //! and all ones, and as under another key.
 
-use std::fs;
-
 use super::Coverage;
 use super::taint::{valgrind, valgrind_backends};
-use crate::options::Options;
-use crate::probe::{Probe, Run};
-use crate::{Result, process};
+use crate::Result;
+use crate::probe::{Probe, Run, Scope};
+use crate::process::{self, Execute, shell};
 
 const CASES: usize = 5;
+const AROUND_THE_CALL: [&str; 3] =
+    ["--toggle-collect=counted_call", "--dump-after=counted_call", "--combine-dumps=yes"];
 
-pub fn compare(probe: &Probe, options: &Options) -> Result<Coverage> {
+pub fn compare(probe: &Probe, Scope { full, filters, .. }: &Scope) -> Result<Coverage> {
     let backends = valgrind_backends(probe)?;
-    let subjects = probe.subjects(&options.filters, |subject| options.full || subject.is_first)?;
-    let mut runs = Run::each(&subjects, &backends);
-    runs.retain(|run| {
-        run.subject.is_kem
-            && (!run.backend.starts_with("u32") || options.full && run.subject.is_first)
-    });
-    runs.extend(runs.last().map(|run| run.control()));
+    let mut runs = probe.runs(&backends, filters, |subject| *full || subject.is_first)?;
+    runs.retain(|it| it.subject.is_kem && (!it.backend.is_narrow || *full && it.subject.is_first));
+    runs.extend(runs.last().map(Run::control));
 
     process::in_parallel(&runs, |run| {
-        let name = format!("callgrind.{}.{}.{}", run.subject.name, run.backend, run.planted);
-        let file = process::target_folder().join(name);
-        let callgrind = [
-            "--tool=callgrind",
-            "--toggle-collect=counted_call",
-            "--dump-after=counted_call",
-            "--combine-dumps=yes",
-            &format!("--callgrind-out-file={}", file.display()),
-        ];
-        let output = process::capture(valgrind(probe, &callgrind).args(run.arguments("counts")))?;
-        let dumps = fs::read_to_string(&file)?;
-        fs::remove_file(file)?;
+        let folder = shell().create_temp_dir()?;
+        let file = folder.path().join("dumps");
+        let to_file = format!("--callgrind-out-file={}", file.display());
+        let options = [&["--tool=callgrind", &to_file][..], &AROUND_THE_CALL].concat();
+        let output = run.command(&valgrind(&options), "counts").capture()?;
+        let dumps = shell().read_file(file)?;
         let counts = dumps.lines().filter_map(|line| line.strip_prefix("totals: ")?.parse().ok());
         let mut counts: Vec<u64> = counts.filter(|&count| count > 0).collect();
         let finished = counts.len() == CASES;

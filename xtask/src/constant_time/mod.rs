@@ -2,71 +2,82 @@
 //! that it must find.
 
 mod counts;
-mod disassembly;
+mod coverage;
 mod divisions;
+mod images;
 mod taint;
 mod timing;
-
-use std::collections::BTreeSet;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod tracer;
+#[cfg(not(all(target_os = "linux", target_arch = "x86_64")))]
+mod tracer {
+    pub fn run<C, D>(
+        _: C,
+        _: D,
+    ) -> crate::Result<(super::divisions::Results, std::process::Output)> {
+        anyhow::bail!("divisions can be traced on x86-64 Linux only")
+    }
+}
 
 use crate::Result;
-use crate::options::Options;
-use crate::probe::{self, Probe, Run};
+use crate::probe::{self, Probe, Scope};
+use coverage::Coverage;
 
-const TOOLS: [&str; 5] = ["valgrind", "msan", "scan", "counts", "dudect"];
-
-/// What a tool has passed.
-struct Coverage {
-    subjects: usize,
-    backends: BTreeSet<String>,
+#[derive(clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    scope: Scope,
+    /// Take only this tool
+    #[arg(long)]
+    tool: Option<Tool>,
 }
 
-impl Coverage {
-    fn of(runs: &[Run<'_>]) -> Self {
-        let names = BTreeSet::from_iter(runs.iter().map(|run| &run.subject.name));
-        Self {
-            subjects: names.len(),
-            backends: runs.iter().map(|run| run.backend.to_owned()).collect(),
-        }
-    }
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Tool {
+    Valgrind,
+    Msan,
+    Scan,
+    Counts,
+    Dudect,
 }
 
-pub fn check(arguments: &[String]) -> Result {
-    let options = &Options::parse(arguments, &TOOLS)?;
+pub fn check(Options { scope, tool }: &Options) -> Result {
+    let uses = |this, usually| tool.map_or(usually || scope.full, |chosen| chosen == this);
     let release = &Probe::at_level("3")?;
-    let mut passed = Vec::new();
-    for level in options.levels() {
-        let (probe, complete) = (&Probe::at_level(level)?, options.is_complete_at(level));
-        if options.uses("valgrind", true) {
-            passed.push(("valgrind", level, taint::memcheck(probe, release, options, complete)?));
+    let (mut followed, mut others) = (Vec::new(), Vec::new());
+    for (level, complete) in scope.levels() {
+        let probe = &Probe::at_level(level)?;
+        if uses(Tool::Valgrind, true) {
+            followed.push(("valgrind", level, taint::memcheck(probe, scope, complete)?));
         }
-        if options.uses("scan", true) {
-            passed.push(("scan", level, divisions::trace(probe, release, options, complete)?));
+        if uses(Tool::Scan, true) {
+            others.push(("scan", level, divisions::trace(probe, scope, complete)?));
         }
     }
-    if options.uses("scan", true) {
-        disassembly::scan_firmware()?;
+    if uses(Tool::Scan, true) {
+        images::scan()?;
     }
-    if options.uses("counts", true) {
-        passed.push(("counts", "3", counts::compare(release, options)?));
+    if uses(Tool::Counts, true) {
+        others.push(("counts", "3", counts::compare(release, scope)?));
     }
-    if options.uses("msan", false) {
-        passed.push(("msan", "2", taint::sanitizer(release, options)?));
+    // Where valgrind runs every backend, the quick check saves the sanitizer's build.
+    if uses(Tool::Msan, tool.is_none() && !taint::hidden_from_valgrind(release)?.is_empty()) {
+        followed.push(("msan", "2", taint::sanitizer(release, scope)?));
     }
-    if options.uses("dudect", false) {
-        passed.push(("dudect", "3", timing::test(release, options)?));
+    if uses(Tool::Dudect, false) {
+        others.push(("dudect", "3", timing::test(release, scope)?));
     }
 
     println!("\nno leak found by\n{:<10}{:<7}{:<10}backends", "tool", "level", "subjects");
-    for (tool, level, Coverage { subjects, backends }) in &passed {
-        let backends = Vec::from_iter(backends.iter().map(String::as_str)).join(", ");
+    for (tool, level, passed) in followed.iter().chain(&others) {
+        let (subjects, backends) = (passed.subjects().len(), probe::names(passed.backends()));
         println!("{tool:<10}{level:<7}{subjects:<10}{backends}");
     }
-    let followed = passed.iter().filter(|(tool, ..)| ["valgrind", "msan"].contains(tool));
-    let followed = BTreeSet::from_iter(followed.flat_map(|(.., coverage)| &coverage.backends));
-    let mut missed = probe::backends(release.command())?;
-    missed.retain(|backend| !followed.contains(backend));
-    missed.extend(["neon", "neon-pmull"].map(String::from));
-    println!("branches and addresses were NOT checked on: {}", missed.join(", "));
+    if tool.is_none() {
+        let backends = release.backends(&[])?;
+        let needed = release.runs(&backends, &scope.filters, |subject| subject.is_first)?;
+        Coverage::of(&needed).require(followed.iter().map(|(.., passed)| passed))?;
+        println!("None was left out. Backends that this machine cannot run were NOT checked.");
+    }
     Ok(())
 }

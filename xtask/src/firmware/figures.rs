@@ -1,13 +1,11 @@
 //! What the images measured, the record of it in the manual, and the budgets.
 
-use std::fmt::Write;
-use std::fs;
-use std::ops::Range;
+use anyhow::{bail, ensure};
 
-use crate::{Result, process};
+use crate::Result;
+use crate::manual::{self, Table};
 
-const MANUAL: &str = "docs/firmware.md";
-const HEADING: &str = "| Image | Operation | Instructions | Stack | Scratch | Flash |";
+const COLUMNS: [&str; 4] = ["instructions", "stack", "scratch", "flash"];
 const TOLERANCE_PERCENT: u64 = 5;
 const KIB: u64 = 1024;
 
@@ -24,54 +22,37 @@ const BUDGETS: &[(&str, &str, u64, u64)] = &[
 ];
 const FLASH_BUDGET: u64 = 48 * KIB;
 
-pub struct Image {
-    name: String,
-    flash: u64,
-    operations: Vec<Operation>,
+pub struct Row {
+    image: String,
+    operation: String,
+    /// As in [`COLUMNS`]. An image's flash stands in its first row, and is zero in the others.
+    figures: [u64; 4],
 }
 
-struct Operation {
-    name: String,
-    instructions: u64,
-    stack: u64,
-    scratch: u64,
-}
-
-impl Image {
-    pub fn parse(name: &str, printed: &str) -> Result<Self> {
-        let (mut flash, mut operations) = (None, Vec::new());
-        for line in printed.lines() {
-            match line.split(' ').collect::<Vec<_>>()[..] {
-                ["flash", bytes] => flash = Some(bytes.parse()?),
-                [name, "instructions", instructions, "stack", stack, "scratch", scratch] => {
-                    operations.push(Operation {
-                        name: name.to_owned(),
-                        instructions: instructions.parse()?,
-                        stack: stack.parse()?,
-                        scratch: scratch.parse()?,
-                    });
-                }
-                _ => return Err(format!("{name} printed: {line}").into()),
+pub fn parse(image: &str, printed: &str) -> Result<Vec<Row>> {
+    let (mut flash, mut rows) = (0, Vec::new());
+    for line in printed.lines() {
+        match Vec::from_iter(line.split(' '))[..] {
+            ["flash", bytes] => flash = bytes.parse()?,
+            [name, "instructions", instructions, "stack", stack, "scratch", scratch] => {
+                let figures = [instructions.parse()?, stack.parse()?, scratch.parse()?, 0];
+                rows.push(Row { image: image.into(), operation: name.into(), figures });
             }
+            _ => bail!("{image} printed: {line}"),
         }
-        let flash = flash.filter(|_| !operations.is_empty());
-        let flash = flash.ok_or_else(|| format!("{name} printed no figures"))?;
-        Ok(Self { name: name.to_owned(), flash, operations })
     }
+    ensure!(flash > 0 && !rows.is_empty(), "{image} printed no figures");
+    rows[0].figures[3] = flash;
+    Ok(rows)
 }
 
-/// In Markdown. An image's flash stands in its first row.
-pub fn table(images: &[Image]) -> String {
-    let mut table = format!("{HEADING}\n|---|---|--:|--:|--:|--:|\n");
-    for image in images {
-        for (index, operation) in image.operations.iter().enumerate() {
-            let Operation { name, instructions, stack, scratch } = operation;
-            let figures = [instructions, stack, scratch].map(|&n| with_commas(n)).join(" | ");
-            let flash = if index == 0 { with_commas(image.flash) } else { String::new() };
-            writeln!(table, "| `{}` | {name} | {figures} | {flash} |", image.name).unwrap();
-        }
+fn cells(Row { image, operation, figures }: &Row) -> Vec<String> {
+    let mut cells = vec![format!("`{image}`"), operation.clone()];
+    cells.extend(figures.map(with_commas));
+    if figures[3] == 0 {
+        cells[5].clear();
     }
-    table
+    cells
 }
 
 fn with_commas(number: u64) -> String {
@@ -81,70 +62,41 @@ fn with_commas(number: u64) -> String {
     }
 }
 
-pub fn over_budget(images: &[Image]) -> Vec<String> {
-    let large = images.iter().filter(|image| image.flash > FLASH_BUDGET);
-    let mut faults =
-        Vec::from_iter(large.map(|image| format!("{}: flash over budget", image.name)));
-    for &(image, operation, instructions, memory) in BUDGETS {
-        let within =
-            images.iter().filter(|i| i.name == image).flat_map(|i| &i.operations).any(|o| {
-                o.name == operation
-                    && o.instructions <= instructions
-                    && o.stack + o.scratch <= memory
-            });
-        faults.extend((!within).then(|| {
-            format!("{image} {operation}: over {instructions} instructions or {memory} bytes")
-        }));
+pub fn hold_to_budgets(rows: &[Row]) -> Result {
+    for Row { image, figures: [.., flash], .. } in rows {
+        ensure!(*flash <= FLASH_BUDGET, "{image}: flash over budget");
     }
-    faults
+    for &(image, name, instructions, memory) in BUDGETS {
+        let row = rows.iter().find(|row| row.image == image && row.operation == name);
+        let fits = row.is_some_and(|Row { figures: [taken, stack, scratch, _], .. }| {
+            *taken <= instructions && stack + scratch <= memory
+        });
+        ensure!(fits, "{image} {name}: over {instructions} instructions or {memory} bytes");
+    }
+    Ok(())
 }
 
-/// The manual, which has a table under the name of each target.
-pub struct Record(String);
-
-impl Record {
-    pub fn read() -> Result<Self> {
-        Ok(Self(fs::read_to_string(process::root().join(MANUAL))?))
+/// Prints the rows, and fails if a figure is worse than the manual's by more than the tolerance.
+pub fn compare(target: &str, rows: &[Row], record: bool) -> Result {
+    let table = Table { page: "docs/firmware.md", after: &format!("### `{target}`") };
+    let measured = Vec::from_iter(rows.iter().map(cells));
+    println!("\n{target}: {}\n{}", COLUMNS.join(", "), manual::markdown(&measured));
+    if record {
+        table.write(&measured)?;
     }
+    let recorded = table.read()?;
+    let alike = recorded.iter().map(|row| row.get(..2)).eq(measured.iter().map(|row| row.get(..2)));
+    ensure!(alike, "{target}: {} has other rows; `--record` rewrites them", table.page);
 
-    fn place_of(&self, target: &str) -> Result<Range<usize>> {
-        let missing = || format!("{MANUAL} has no table for {target}");
-        let section = self.0.find(&format!("### `{target}`")).ok_or_else(missing)?;
-        let start = section + self.0[section..].find(HEADING).ok_or_else(missing)?;
-        let rows = self.0[start..].split_inclusive('\n').take_while(|line| line.starts_with('|'));
-        Ok(start..start + rows.map(str::len).sum::<usize>())
-    }
-
-    pub fn replace(&mut self, target: &str, images: &[Image]) -> Result {
-        self.0.replace_range(self.place_of(target)?, &table(images));
-        Ok(fs::write(process::root().join(MANUAL), &self.0)?)
-    }
-
-    /// Describes each figure that is worse than its record by more than the tolerance.
-    pub fn compare(&self, target: &str, images: &[Image]) -> Result<Vec<String>> {
-        fn cells(row: &str) -> Vec<&str> {
-            row.split('|').skip(1).map(str::trim).collect()
-        }
-        let (recorded, measured) = (&self.0[self.place_of(target)?], table(images));
-        let [recorded, measured] =
-            [recorded, &measured].map(|table| Vec::from_iter(table.lines().skip(2).map(cells)));
-        if !recorded.iter().map(|row| row.get(..2)).eq(measured.iter().map(|row| row.get(..2))) {
-            return Ok(vec![format!(
-                "{target}: {MANUAL} has other rows; `--record` rewrites them"
-            )]);
-        }
-
-        let mut faults = Vec::new();
-        for (old, new) in recorded.iter().zip(&measured) {
-            for (column, what) in cells(HEADING).iter().enumerate().skip(2) {
-                let figure = |row: &[&str]| row.get(column)?.replace(',', "").parse::<u64>().ok();
-                let (was, Some(is)) = (figure(old).unwrap_or(0), figure(new)) else { continue };
-                if 100 * is > (100 + TOLERANCE_PERCENT) * was {
-                    faults
-                        .push(format!("{target} {} {}: {what} {was} became {is}", new[0], new[1]));
-                }
+    let mut faults = String::new();
+    for (old, Row { image, operation, figures }) in recorded.iter().zip(rows) {
+        for (column, (what, is)) in COLUMNS.iter().zip(figures).enumerate() {
+            let was = old.get(2 + column).and_then(|cell| cell.replace(',', "").parse().ok());
+            if 100 * is > (100 + TOLERANCE_PERCENT) * was.unwrap_or(0) {
+                faults += &format!("\n{image} {operation}: {what} grew to {is}");
             }
         }
-        Ok(faults)
     }
+    ensure!(faults.is_empty(), "{target} is worse than its record:{faults}");
+    Ok(())
 }

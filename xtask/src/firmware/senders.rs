@@ -6,6 +6,8 @@
 use std::fs;
 use std::path::Path;
 
+use anyhow::ensure;
+
 use crate::Result;
 
 /// Functions that no sender may hold, after an image that must, as a control. Every key generation
@@ -22,14 +24,8 @@ pub fn check(name: &str, image: &Path) -> Result {
     for &(control, functions) in NOT_FOR_SENDERS {
         for function in functions {
             let linked = contents.contains(function);
-            if linked && name.ends_with("-sender") {
-                return Err(format!("{name} only encapsulates, but links `{function}`").into());
-            }
-            if !linked && name == control {
-                return Err(
-                    format!("the check is blind: it finds no `{function}` in {name}").into()
-                );
-            }
+            ensure!(!(linked && name.ends_with("-sender")), "{name} links `{function}`");
+            ensure!(linked || name != control, "the check is blind to `{function}` in {name}");
         }
     }
     Ok(())

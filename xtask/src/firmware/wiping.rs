@@ -1,11 +1,10 @@
 //! That no operation leaves a secret on a microcontroller's stack, and that none wipes much more than it
 //! used. The program in `firmware/wiping` does the measuring.
 
-use std::fs;
-use std::path::PathBuf;
-use std::process::Command;
+use anyhow::{Context, ensure};
 
-use crate::{Result, probe, process, toolchain};
+use crate::process::{Execute, in_target, shell};
+use crate::{Result, toolchain};
 
 /// An optimisation level, and whether the program is optimised as a whole.
 type Profile = (&'static str, bool);
@@ -44,28 +43,21 @@ impl Left<'_> {
 
 /// A full check takes every profile, and a longer tour in the first.
 pub fn check(target: &str, full: bool) -> Result {
-    check_build(target, PROFILES[0], full)?;
-    PROFILES[1..]
-        .iter()
-        .filter(|_| full)
-        .try_for_each(|&profile| check_build(target, profile, false))
+    for &profile in &PROFILES[..if full { PROFILES.len() } else { 1 }] {
+        let (level, whole) = profile;
+        let build = format!("{target} at level {level}{}", if whole { " with LTO" } else { "" });
+        let printed = take_tours(target, profile, full && profile == PROFILES[0], &build)?;
+        let count = judge(&printed, level).context(build.clone())?;
+        println!("ok {build}: {count} operations leave no secret");
+    }
+    Ok(())
 }
 
-fn check_build(target: &str, profile: Profile, long: bool) -> Result {
-    let (level, whole) = profile;
-    let build = format!("{target} at level {level}{}", if whole { " with LTO" } else { "" });
-    let output = process::capture(&mut cargo(target, profile, long)?)?;
-    if !output.status.success() {
-        return Err(probe::failure(&build, &output));
-    }
-    let printed = String::from_utf8(output.stderr)?;
-    fs::write(folder(target).join(format!("{build}.txt")), &printed)?;
-    let [first, second, unwiped] =
-        ["first ", "second ", "unwiped "].map(|tour| parse(&printed, tour));
-    let (first, second, unwiped_tour) = (first?, second?, unwiped?);
-    if first.len() != second.len() || first.len() != unwiped_tour.len() {
-        return Err(format!("{build}: the tours differ in length").into());
-    }
+/// Returns the number of operations.
+fn judge(printed: &str, level: &str) -> Result<usize> {
+    let tour = |name| parse(printed, name);
+    let (first, second, unwiped_tour) = (tour("first ")?, tour("second ")?, tour("unwiped ")?);
+    ensure!([second.len(), unwiped_tour.len()] == [first.len(); 2], "the tours differ in length");
 
     let (mut faults, mut planted) = (Vec::new(), 0);
     for ((first, second), unwiped) in first.iter().zip(&second).zip(&unwiped_tour) {
@@ -81,31 +73,25 @@ fn check_build(target: &str, profile: Profile, long: bool) -> Result {
             // The depths are tuned for level 3. The others add a margin to them on purpose.
         } else if SHARING.iter().any(|name| operation.contains(name)) {
             let subject = operation.split(' ').next();
-            let others =
-                unwiped_tour.iter().filter(|other| other.operation.split(' ').next() == subject);
+            let others = unwiped_tour.iter().filter(|it| it.operation.split(' ').next() == subject);
             if others.map(|other| allowance(other.depth)).all(|allowed| depth > allowed) {
-                faults.push(format!(
-                    "{operation} wipes {depth} bytes, and nothing of its scheme needs them"
-                ));
+                faults.push(format!("{operation} wipes {depth} bytes, more than its scheme needs"));
             }
         } else if depth > allowance(needed) {
             faults.push(format!("{operation} needs {needed} bytes of stack, and wipes {depth}"));
         }
     }
-    if planted != PLANTED {
-        faults.push(format!("only {planted} of the {PLANTED} planted secrets were found"));
-    }
-    if !faults.is_empty() {
-        return Err(format!("{build}:\n{}", faults.join("\n")).into());
-    }
-    let count = first.len() - PLANTED;
-    println!("ok {build}: {count} operations leave no secret");
-    Ok(())
+    ensure!(faults.is_empty(), faults.join("\n"));
+    ensure!(planted == PLANTED, "only {planted} of the {PLANTED} planted secrets were found");
+    Ok(first.len() - PLANTED)
 }
 
-fn cargo(target: &str, (level, whole): Profile, long: bool) -> Result<Command> {
-    let mut cargo = toolchain::cargo_from_source("run", "firmware/wiping", target, "core,alloc")?;
-    toolchain::with_clippy(&mut cargo).args(["--release", "--locked", "--quiet"]);
+/// Cargo locks its folder, so each target has its own. What each build printed is kept there.
+fn take_tours(target: &str, (level, whole): Profile, long: bool, build: &str) -> Result<String> {
+    let folder = in_target("wiping").join(target);
+    let cargo = toolchain::from_source("run", "firmware/wiping", target, "core,alloc")?;
+    let mut cargo = toolchain::with_clippy(cargo);
+    cargo.args(["--release", "--locked", "--quiet"]).env("CARGO_TARGET_DIR", &folder);
     cargo.args(long.then_some("--features=tour/by-name,tour/large")).envs([
         ("CARGO_PROFILE_RELEASE_OPT_LEVEL", level),
         ("CARGO_PROFILE_RELEASE_LTO", if whole { "true" } else { "false" }),
@@ -113,24 +99,20 @@ fn cargo(target: &str, (level, whole): Profile, long: bool) -> Result<Command> {
         // The libraries then generate no code for the schemes that the program leaves out.
         ("RUSTFLAGS", "-Zhint-mostly-unused"),
     ]);
-    cargo.env("CARGO_TARGET_DIR", folder(target));
-    Ok(cargo)
-}
-
-/// Cargo locks its folder, so each target has its own. What each build printed is kept there.
-fn folder(target: &str) -> PathBuf {
-    process::target_folder().join("wiping").join(target)
+    let printed = String::from_utf8(cargo.succeed(build)?.stderr)?;
+    shell().write_file(folder.join(format!("{build}.txt")), &printed)?;
+    Ok(printed)
 }
 
 fn parse<'a>(printed: &'a str, tour: &str) -> Result<Vec<Left<'a>>> {
     let left = |line: &'a str| {
         let (operation, figures) = line.split_once(": ")?;
-        let figures =
-            figures.split(' ').map(|figure| figure.parse().ok()).collect::<Option<Vec<u32>>>()?;
+        let figures: Vec<u32> =
+            figures.split(' ').map(|it| it.parse().ok()).collect::<Option<_>>()?;
         let (&[depth, digest], top) = figures.split_first_chunk()?;
         let top = top.iter().flat_map(|word| word.to_le_bytes()).collect();
         Some(Left { operation, depth: depth as usize, digest, top })
     };
     let lines = printed.lines().filter_map(|line| line.strip_prefix(tour));
-    lines.map(|line| Ok(left(line).ok_or(format!("the program printed: {line}"))?)).collect()
+    lines.map(|line| left(line).context(format!("the program printed: {line}"))).collect()
 }

@@ -1,78 +1,78 @@
 //! Lints, simulates and measures the Verilog cores. `docs/hdl.md` describes them.
 
 mod area;
+mod cases;
+mod exchange;
+mod job;
+mod model;
+mod plans;
+mod size;
 
-use std::env::consts::EXE_SUFFIX;
-use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use crate::{Result, process};
+use anyhow::{Context, ensure};
 
-const USAGE: &str = "usage: cargo xtask hdl [--full | --icarus | --area [CORE]...]";
+use crate::Result;
+use crate::process::{self, CARGO, Execute, cmd, shell};
+use cases::Simulator;
+use size::{Core, MODEST};
 
-struct Core {
-    name: &'static str,
-    module: &'static str,
-    parallel: bool,
+#[derive(clap::Args)]
+#[group(multiple = false)]
+pub struct Options {
+    /// Run many more cases
+    #[arg(long)]
+    full: bool,
+    /// Run a few cases in Icarus Verilog, where registers start unknown
+    #[arg(long)]
+    icarus: bool,
+    /// Estimate the area of these cores, or of all
+    #[arg(long, num_args = 0.., value_name = "CORE")]
+    area: Option<Vec<Core>>,
 }
 
-/// The slowest comes first.
-const CORES: [Core; 3] = [
-    Core { name: "iterative", module: "qcmdpc_decoder", parallel: false },
-    Core { name: "parallel", module: "qcmdpc_decoder", parallel: true },
-    Core { name: "encoder", module: "qcmdpc_encoder", parallel: false },
-];
-
-pub fn check(arguments: &[String]) -> Result {
-    let folder = process::target_folder().join("hdl");
-    fs::create_dir_all(&folder)?;
-    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
-    let effort = match arguments[..] {
-        [] => "quick",
-        ["--full"] => "full",
-        ["--icarus"] => "small",
-        ["--area", ref names @ ..] => return area::print(names, &folder),
-        _ => return Err(USAGE.into()),
-    };
+pub fn check(options: &Options) -> Result {
+    let folder = &shell().create_dir(process::in_target("hdl"))?;
+    if let Some(cores) = &options.area {
+        return area::print(if cores.is_empty() { &Core::ALL } else { cores }, folder);
+    }
+    if options.full && cfg!(debug_assertions) {
+        // Thousands of exchanges need the libraries and the model optimised.
+        return cmd!("{CARGO} run --release --manifest-path xtask/Cargo.toml -- hdl --full").run();
+    }
     lint()?;
-    let simulator = match effort {
-        "small" => icarus(&folder)?,
-        "quick" => verilator(&folder.join(effort), "OPT_FAST=-O2 OPT_GLOBAL=-O0")?,
-        _ => verilator(&folder.join(effort), "OPT=-march=native OPT_FAST=-O3 OPT_GLOBAL=-O2")?,
+    let (command, plan): (_, fn(&Simulator) -> Result) = if options.icarus {
+        (icarus(folder)?, plans::small)
+    } else if options.full {
+        (
+            verilator(&folder.join("full"), "OPT=-march=native OPT_FAST=-O3 OPT_GLOBAL=-O2")?,
+            plans::full,
+        )
+    } else {
+        (verilator(&folder.join("quick"), "OPT_FAST=-O2 OPT_GLOBAL=-O0")?, plans::quick)
     };
-
-    // The unoptimised libraries are those of the stack check, and will do for a few exchanges.
-    let (profile, built) = if effort == "full" { ("release", "release") } else { ("dev", "debug") };
-    process::run(process::cargo("build").args(["--package", "cores", "--profile", profile]))?;
-    let checker = process::target_folder().join(built).join(format!("cores{EXE_SUFFIX}"));
-    process::in_parallel(&CORES, |core| {
-        let mut command = Command::new(&checker);
-        command.args([core.name, effort]).arg(&folder).args(&simulator);
-        process::run(&mut command).map_err(|error| format!("{}: {error}", core.name).into())
+    process::in_parallel(&Core::ALL, |&core| {
+        let simulator = Simulator { command: &command, folder, core };
+        simulator.control(MODEST).and_then(|()| plan(&simulator)).context(core.name())
     })
 }
 
 /// The files in a folder of `hdl/`.
 fn sources(folder: &str) -> Result<Vec<PathBuf>> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("hdl").join(folder);
-    let mut paths = Vec::new();
-    for entry in fs::read_dir(folder)? {
-        paths.push(entry?.path());
-    }
+    let mut paths = shell().read_dir(Path::new("hdl").join(folder))?;
     paths.retain(|path| path.extension().is_some_and(|end| end == "v" || end == "sv"));
-    paths.sort();
     Ok(paths)
 }
 
 /// The cores must be clean Verilog-2005, and must refuse parameters that they cannot honour.
 fn lint() -> Result {
-    let verilator = |module: &str, parameters: &str| -> Result<Command> {
-        let mut command = Command::new("verilator");
-        command.args(["--lint-only", "-Wall", "--default-language", "1364-2005"]);
-        command.args(["--top-module", module]).args(sources("rtl")?);
-        command.args(parameters.split_whitespace().map(|parameter| format!("-G{parameter}")));
-        Ok(command)
+    let rtl = &sources("rtl")?;
+    let verilator = |module: &str, parameters: &str| {
+        let values = parameters.split_whitespace().map(|parameter| format!("-G{parameter}"));
+        cmd!(
+            "verilator --lint-only -Wall --default-language 1364-2005 --top-module {module}
+             {rtl...} {values...}"
+        )
     };
     for (module, parameters) in [
         ("qcmdpc_encoder", ""),
@@ -82,7 +82,7 @@ fn lint() -> Result {
         ("qcmdpc_decoder", "R=16 COLUMN_WEIGHT=2 ITERATIONS=1 THRESHOLDS=8'd2 DELAY=6"),
         ("qcmdpc_decoder", "R=65536 COLUMN_WEIGHT=255 DELAY=15"),
     ] {
-        process::run(&mut verilator(module, parameters)?)?;
+        verilator(module, parameters).run()?;
     }
     for (module, parameters, rule) in [
         ("qcmdpc_encoder", "R=15", "R_must"),
@@ -95,10 +95,9 @@ fn lint() -> Result {
         ("qcmdpc_decoder", "R=64 ITERATIONS=4", "THRESHOLDS_must_have"),
         ("qcmdpc_decoder", "R=64 ITERATIONS=6", "THRESHOLDS_must_have"),
     ] {
-        let output = process::capture(&mut verilator(module, parameters)?)?;
-        if output.status.success() || !String::from_utf8_lossy(&output.stderr).contains(rule) {
-            return Err(format!("{module} does not refuse {parameters}").into());
-        }
+        let output = verilator(module, parameters).capture()?;
+        let refused = !output.status.success() && process::text(&output)[1].contains(rule);
+        ensure!(refused, "{module} does not refuse {parameters}");
     }
     println!("ok lint");
     Ok(())
@@ -106,23 +105,19 @@ fn lint() -> Result {
 
 /// Builds the benches, and returns the command that runs them. Registers start with random values.
 fn verilator(folder: &Path, optimisation: &str) -> Result<Vec<String>> {
-    let mut command = Command::new("verilator");
-    command.args(["--binary", "-Wall", "--top-module", "benches", "-j", "0"]);
+    let mut command = cmd!("verilator --binary -Wall --top-module benches -j 0 --Mdir {folder}");
     // Loops over the words of a register, in place of a statement for each, keep the C++ small.
     command.args(["--expand-limit", "4", "--unroll-count", "4"]);
     // One C++ file, since most of the time for each goes on Verilator's headers.
     command.args(["-MAKEFLAGS", &format!("VM_PARALLEL_BUILDS=0 {optimisation}")]);
-    command.arg("--Mdir").arg(folder);
-    process::read(command.args(sources("rtl")?).args(sources("bench")?))?;
-    let program = folder.join(format!("Vbenches{EXE_SUFFIX}")).display().to_string();
+    command.args(sources("rtl")?).args(sources("bench")?).read()?;
+    let program = folder.join("Vbenches").display().to_string();
     Ok(vec![program, "+verilator+rand+reset+2".into(), "+verilator+seed+1".into()])
 }
 
-/// The same with Icarus Verilog, where registers start unknown.
 fn icarus(folder: &Path) -> Result<Vec<String>> {
     let program = folder.join("benches.vvp").display().to_string();
-    let mut command = Command::new("iverilog");
-    command.args(["-g2012", "-s", "benches", "-o", &program]);
-    process::run(command.args(sources("rtl")?).args(sources("bench")?))?;
+    let (rtl, bench) = (sources("rtl")?, sources("bench")?);
+    cmd!("iverilog -g2012 -s benches -o {program} {rtl...} {bench...}").run()?;
     Ok(vec!["vvp".into(), "-n".into(), program])
 }

@@ -1,16 +1,21 @@
 //! Decapsulations whose cost can be compared: any key and ciphertext, always at the same addresses.
 
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
 use codekem::{AnyPublicKey, Backend, Scheme, Scratch, SharedSecret};
 use probes::{Keys, MakeOpener, Noise, Opener, Subject};
+
+use crate::planted;
 
 /// More than any decapsulation needs.
 const SCRATCH_BYTES: usize = 1 << 20;
 
 pub struct Cases {
-    pub keys: [Vec<u8>; 2],
+    keys: [Vec<u8>; 2],
     /// For the first key.
-    pub honest: Vec<u8>,
-    pub sent: SharedSecret,
+    honest: Vec<u8>,
+    sent: SharedSecret,
     /// The bits that a well-formed ciphertext may have set.
     usable: Vec<u8>,
     /// A hybrid's point stays as it is, since some are refused.
@@ -26,8 +31,8 @@ impl Cases {
     pub fn new(subject: &Subject, backend: Backend) -> Self {
         let scheme: Scheme = subject.name.parse().unwrap();
         let [first, second] = [0, 1].map(|index| Keys::make(subject.name, index));
-        let (public, noise) =
-            (AnyPublicKey::from_bytes(scheme, &first.public).unwrap(), &mut Noise(1));
+        let public = AnyPublicKey::from_bytes(scheme, &first.public).unwrap();
+        let noise = &mut Noise(1);
         let (honest, sent) = public.encapsulate(noise).unwrap();
         // Whatever is not padding is almost sure to be set in one of these.
         let mut usable = honest.clone();
@@ -51,20 +56,90 @@ impl Cases {
     }
 
     /// Copies a key and a ciphertext into place, and makes the latter well formed.
-    pub fn load(&mut self, key: &[u8], ciphertext: &[u8]) {
+    fn load(&mut self, key: &[u8], ciphertext: &[u8]) {
         // The old key goes first, so that the new one gets its memory.
         self.key = None;
         self.key = Some((self.make_key)(key));
         let length = self.honest.len() - self.kept_bytes;
-        for ((byte, given), usable) in
-            self.ciphertext[..length].iter_mut().zip(ciphertext).zip(&self.usable)
-        {
-            *byte = given & usable;
-        }
+        let bytes = self.ciphertext[..length].iter_mut().zip(ciphertext).zip(&self.usable);
+        bytes.for_each(|((byte, given), usable)| *byte = given & usable);
     }
 
-    pub fn decapsulate(&mut self) -> SharedSecret {
+    fn decapsulate(&mut self) -> SharedSecret {
         let scratch = &mut Scratch::with_backend(&mut self.memory, self.backend);
         self.key.as_ref().expect("a key is loaded")(&self.ciphertext, scratch)
     }
+}
+
+/// For callgrind: an honest ciphertext, a random one, all zeros, all ones, and the first under another key.
+pub fn count(mut cases: Cases, planted: bool) {
+    let (keys, honest) = (cases.keys.clone(), cases.honest.clone());
+    let [random, zeros, ones] =
+        [Noise(2).bytes(honest.len()), vec![0; honest.len()], vec![0xff; honest.len()]];
+    // The first call also detects the processor's features.
+    assert_eq!(cases.decapsulate().expose_bytes(), cases.sent.expose_bytes());
+    for (key, ciphertext) in [(0, &honest), (0, &random), (0, &zeros), (0, &ones), (1, &honest)] {
+        cases.load(&keys[key], ciphertext);
+        counted_call(&mut cases, black_box(planted));
+    }
+}
+
+#[allow(unsafe_code, reason = "callgrind is given this name")]
+#[unsafe(no_mangle)]
+#[inline(never)]
+fn counted_call(cases: &mut Cases, planted: bool) {
+    let secret = black_box(cases.decapsulate());
+    if planted {
+        planted::linger_vartime(secret.expose_bytes()[0]);
+    }
+}
+
+const LEAST_SAMPLES: usize = 400;
+const LEAST_TIME: Duration = Duration::from_secs(1);
+/// Interruptions make a long tail, so the test also runs on these shares of the quickest samples.
+const PERCENTILES: [usize; 5] = [30, 50, 70, 90, 100];
+
+/// The test of Reparaz, Balasch and Verbauwhede, "Dude, is my code constant time?".
+///
+/// One class of decapsulations has a fixed key and an honest ciphertext. The other has either of two keys,
+/// and a random ciphertext. Welch's t says whether their times differ.
+pub fn time(mut cases: Cases, planted: bool) {
+    let (noise, start) = (&mut Noise(3), Instant::now());
+    let (keys, honest, sent) =
+        (cases.keys.clone(), cases.honest.clone(), *cases.sent.expose_bytes());
+    let (mut key, mut ciphertext) = (keys[0].clone(), honest.clone());
+    let mut samples = Vec::with_capacity(1 << 20);
+    while samples.len() < LEAST_SAMPLES || start.elapsed() < LEAST_TIME {
+        // Both classes are prepared by the same instructions, which leave the caches alike.
+        let bits = noise.bits();
+        let (is_random, other_key) = (bits & 1, bits & bits >> 1 & 1);
+        noise.fill(&mut ciphertext);
+        key.copy_from_slice(&keys[1]);
+        gf2m::Mask::is_zero(is_random).copy_bytes(&mut ciphertext, &honest);
+        gf2m::Mask::is_zero(other_key).copy_bytes(&mut key, &keys[0]);
+        cases.load(&key, &ciphertext);
+
+        let before = Instant::now();
+        let secret = black_box(cases.decapsulate());
+        if planted && *secret.expose_bytes() == sent {
+            planted::linger_vartime(u8::MAX);
+        }
+        samples.push((before.elapsed().as_nanos() as f64, is_random == 1));
+    }
+    samples.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let scores = PERCENTILES.map(|share| welch(&samples[..samples.len() * share / 100]).abs());
+    let largest = scores.into_iter().fold(0.0, f64::max);
+    println!("{} samples\n{largest:.1} as the largest t", samples.len());
+}
+
+fn welch(samples: &[(f64, bool)]) -> f64 {
+    let [(mean, spread), (other_mean, other_spread)] = [false, true].map(|class| {
+        let times = || samples.iter().filter(|sample| sample.1 == class).map(|sample| sample.0);
+        let count = times().count() as f64;
+        let mean = times().sum::<f64>() / count;
+        (mean, times().map(|time| (time - mean).powi(2)).sum::<f64>() / (count - 1.0) / count)
+    });
+    // If one class is missing from the quickest samples, the two differ beyond doubt.
+    let score = (mean - other_mean) / (spread + other_spread).sqrt();
+    if score.is_nan() { f64::INFINITY } else { score }
 }

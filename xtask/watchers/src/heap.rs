@@ -4,6 +4,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::time::Instant;
 
 #[global_allocator]
 static ALLOCATOR: Watched = Watched;
@@ -22,10 +23,20 @@ pub fn take_freed() -> Vec<Vec<u8>> {
     std::mem::take(&mut FREED.lock().unwrap())
 }
 
-/// The bytes that are held now, and the most since the last call.
-pub fn held_and_peak() -> (usize, usize) {
-    let held = HELD.load(Relaxed);
-    (held, PEAK.swap(held, Relaxed))
+/// Prints the time and the working memory of each batch.
+pub struct Scale;
+
+impl probes::Watcher for Scale {
+    /// Inputs and results are the caller's, so working memory is what is held only during the call.
+    fn run(&self, name: &str, operation: Box<dyn FnOnce() + Send + '_>) {
+        PEAK.store(HELD.load(Relaxed), Relaxed);
+        let start = Instant::now();
+        operation();
+        let bytes = PEAK.load(Relaxed) - HELD.load(Relaxed);
+        if name.starts_with("dec") && name.contains("batch") {
+            println!("batch {name} {} {bytes}", start.elapsed().as_secs_f64());
+        }
+    }
 }
 
 /// It has no `realloc` of its own, so a block that grows always moves, and the old one is seen.

@@ -2,16 +2,13 @@
 //! ends in what was counted. The word `planted` adds faults, which the check must then find.
 
 mod cases;
-mod counts;
 #[allow(unsafe_code)]
 mod heap;
 mod marks;
 mod planted;
 mod residue;
-mod scale;
 #[allow(unsafe_code)]
 mod stack;
-mod timing;
 
 use std::io::{Read, stdin};
 
@@ -19,7 +16,10 @@ use codekem::Backend;
 use probes::{Session, Subject, Watcher};
 
 fn backends() -> impl Iterator<Item = Backend> {
-    Backend::available().chain(Backend::NARROW.into_iter().rev())
+    let backends = Backend::available();
+    #[cfg(feature = "narrow")]
+    let backends = backends.chain(Backend::NARROW.into_iter().rev());
+    backends
 }
 
 fn main() {
@@ -31,14 +31,14 @@ fn main() {
                 println!("{family} {name} {secret_key_bytes} {}", opener.is_some());
             }
         }
-        ["backends"] => backends().for_each(|backend| println!("{backend}")),
+        ["backends"] => backends().for_each(|it| println!("{it} {} {it:?}", it.is_narrow())),
         ["keys", scheme, index] => {
             probes::print_keys(scheme.parse().unwrap(), index.parse().unwrap())
         }
         ["overflow"] => stack::SmallThreads.run("planted overflow", Box::new(stack::overflow)),
         [check, subject, backend, ref options @ ..] => {
             let subject = probes::subjects().into_iter().find(|s| s.name == subject);
-            let backend = backends().find(|b| b.name() == backend).expect("a backend");
+            let backend = backends().find(|b| format!("{b:?}") == backend).expect("a backend");
             watch(check, &subject.expect("a subject's name"), backend, options);
         }
         _ => panic!("expected a check, a subject, a backend and options"),
@@ -80,9 +80,9 @@ fn watch(check: &str, subject: &Subject, backend: Backend, options: &[&str]) {
             }
             residue.report();
         }
-        "scale" => exercise(&scale::Scale),
-        "counts" => counts::run(cases::Cases::new(subject, backend), planted),
-        "timing" => timing::run(cases::Cases::new(subject, backend), planted),
+        "scale" => exercise(&heap::Scale),
+        "counts" => cases::count(cases::Cases::new(subject, backend), planted),
+        "timing" => cases::time(cases::Cases::new(subject, backend), planted),
         _ => panic!("no check is called {check}"),
     }
 }

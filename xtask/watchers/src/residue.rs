@@ -118,11 +118,8 @@ impl Findings {
                 .insert(format!("{name}: the stack is not wiped, to a depth of {depth} bytes"));
         }
         let used = self.dead_stack.iter().filter(|word| is_used(word));
-        self.left.push((
-            name.into(),
-            "the dead stack",
-            used.flat_map(|word| word.to_ne_bytes()).collect(),
-        ));
+        let bytes = used.flat_map(|word| word.to_ne_bytes()).collect();
+        self.left.push((name.into(), "the dead stack", bytes));
         self.left.extend(heap::take_freed().into_iter().map(|block| (name.into(), FREED, block)));
     }
 }

@@ -72,27 +72,12 @@ macro_rules! peer {
 use peer;
 
 /// Every library's implementation of a scheme. It panics unless they can run their AVX2 code.
-pub fn peers_of(scheme: &str) -> Vec<Peer> {
+pub fn peers_of(scheme: &str) -> impl Iterator<Item = Peer> {
     let all = liboqs::peers().into_iter().chain(libmceliece::peers()).chain(pqclean::peers());
-    all.filter(|peer| peer.scheme == scheme).collect()
+    all.filter(move |peer| peer.scheme == scheme)
 }
 
 impl Peer {
-    /// Room for a public key and a secret key.
-    pub fn key_buffers(&self) -> (Vec<u8>, Vec<u8>) {
-        (vec![0; self.sizes.public], vec![0; self.sizes.secret])
-    }
-
-    pub fn ciphertext_buffer(&self) -> Vec<u8> {
-        vec![0; self.sizes.ciphertext]
-    }
-
-    pub fn generate(&self) -> (Vec<u8>, Vec<u8>) {
-        let (mut public, mut secret) = self.key_buffers();
-        self.generate_in(&mut public, &mut secret);
-        (public, secret)
-    }
-
     pub fn generate_in(&self, public: &mut [u8], secret: &mut [u8]) {
         assert_eq!((public.len(), secret.len()), (self.sizes.public, self.sizes.secret));
         let (public, secret) = (public.as_mut_ptr(), secret.as_mut_ptr());
@@ -102,12 +87,6 @@ impl Peer {
             // SAFETY: as above.
             Generate::Infallible(generate) => unsafe { generate(public, secret) },
         }
-    }
-
-    pub fn encapsulate(&self, public: &[u8]) -> (Vec<u8>, Secret) {
-        let mut ciphertext = self.ciphertext_buffer();
-        let sent = self.encapsulate_in(public, &mut ciphertext);
-        (ciphertext, sent)
     }
 
     pub fn encapsulate_in(&self, public: &[u8], ciphertext: &mut [u8]) -> Secret {
@@ -120,7 +99,25 @@ impl Peer {
         sent
     }
 
-    pub fn decapsulate(&self, secret: &[u8], ciphertext: &[u8]) -> Secret {
+    fn succeed(&self, status: c_int) {
+        assert_eq!(status, 0, "{} reported a failure in {}", self.library, self.scheme);
+    }
+}
+
+impl crate::interop::Partner for Peer {
+    fn generate(&mut self) -> (Vec<u8>, Vec<u8>) {
+        let (mut public, mut secret) = (vec![0; self.sizes.public], vec![0; self.sizes.secret]);
+        self.generate_in(&mut public, &mut secret);
+        (public, secret)
+    }
+
+    fn encapsulate(&mut self, public: &[u8]) -> (Vec<u8>, Secret) {
+        let mut ciphertext = vec![0; self.sizes.ciphertext];
+        let sent = self.encapsulate_in(public, &mut ciphertext);
+        (ciphertext, sent)
+    }
+
+    fn decapsulate(&mut self, secret: &[u8], ciphertext: &[u8]) -> Secret {
         assert_eq!((secret.len(), ciphertext.len()), (self.sizes.secret, self.sizes.ciphertext));
         let mut received = Secret::default();
         // SAFETY: the buffers have the library's lengths.
@@ -128,9 +125,5 @@ impl Peer {
             (self.decapsulate)(received.as_mut_ptr(), ciphertext.as_ptr(), secret.as_ptr())
         });
         received
-    }
-
-    fn succeed(&self, status: c_int) {
-        assert_eq!(status, 0, "{} reported a failure in {}", self.library, self.scheme);
     }
 }

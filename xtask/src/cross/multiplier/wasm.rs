@@ -3,8 +3,10 @@
 
 use std::collections::BTreeMap;
 
-use super::Instruction;
+use anyhow::{Context, bail, ensure};
+
 use crate::Result;
+use crate::listing::Instruction;
 
 const EXPORT_SECTION: u8 = 7;
 const CODE_SECTION: u8 = 10;
@@ -46,8 +48,8 @@ fn rewrite_code(
     exports: &BTreeMap<&[u8], usize>,
     sites: &[&Instruction],
 ) -> Result<Vec<u8>> {
-    let (mut rest, mut rewritten, mut sites) =
-        (section, Vec::new(), sites.iter().enumerate().peekable());
+    let (mut rest, mut rewritten) = (section, Vec::new());
+    let mut sites = sites.iter().enumerate().peekable();
     write_number(&mut rewritten, read_number(&mut rest));
     while !rest.is_empty() {
         let (old, mut new) = (read_sized(&mut rest), Vec::new());
@@ -60,28 +62,19 @@ fn rewrite_code(
                 I32_MUL => "observe_i32_mul",
                 I64_MUL => "observe_i64_mul",
                 SELECT => "observe_select",
-                _ => {
-                    return Err(
-                        format!("cannot watch `{}` in {}", site.mnemonic, site.function).into()
-                    );
-                }
+                _ => bail!("cannot watch `{}` in {}", site.mnemonic, site.function),
             };
+            let observer = *exports.get(observer.as_bytes()).context("an observer is missing")?;
             new.push(I32_CONST);
             write_number(&mut new, index);
             new.push(CALL);
-            write_number(
-                &mut new,
-                *exports.get(observer.as_bytes()).ok_or("an observer is missing")?,
-            );
+            write_number(&mut new, observer);
             new.extend((byte == SELECT).then_some(SELECT));
         }
         write_sized(&mut rewritten, &new);
     }
-    if sites.next().is_some() {
-        Err("the disassembly does not match the module".into())
-    } else {
-        Ok(rewritten)
-    }
+    ensure!(sites.next().is_none(), "the disassembly does not match the module");
+    Ok(rewritten)
 }
 
 /// In LEB128.

@@ -1,8 +1,11 @@
 //! One operation for `hdl/bench/bench.sv`, and the line that the bench must print for it.
 
-use crate::exchange::{Exchange, Key};
-use crate::model;
-use crate::size::{Core, Size};
+use anyhow::{bail, ensure};
+
+use super::exchange::{Exchange, Key};
+use super::model;
+use super::size::{Core, Size};
+use crate::Result;
 
 #[derive(Clone)]
 pub struct Job {
@@ -73,7 +76,7 @@ impl Job {
     }
 
     /// Checks the bench's line, and returns its cycle count unless a reset cut the job short.
-    pub fn check(&self, line: &str) -> Result<Option<usize>, String> {
+    pub fn check(&self, line: &str) -> Result<Option<usize>> {
         let (transcript, cycles) = match line.split_once(" in ") {
             Some((transcript, cycles)) => (transcript, cycles.parse().ok()),
             None if self.reset_at.is_some() && self.transcript.starts_with(line) => {
@@ -86,11 +89,10 @@ impl Job {
             let at = pairs.take_while(|(a, b)| a == b).count();
             let [got, expected] = [transcript, &self.transcript]
                 .map(|text| text.chars().skip(at.saturating_sub(20)).take(50).collect::<String>());
-            return Err(format!("near character {at}, got `{got}` and expected `{expected}`"));
+            bail!("near character {at}, got `{got}` and expected `{expected}`");
         }
-        if cycles.is_none() || self.cycles.is_some() && cycles != self.cycles {
-            return Err(format!("counted {cycles:?} cycles and expected {:?}", self.cycles));
-        }
+        let is_timely = cycles.is_some() && (self.cycles.is_none() || cycles == self.cycles);
+        ensure!(is_timely, "counted {cycles:?} cycles and expected {:?}", self.cycles);
         Ok(cycles)
     }
 }

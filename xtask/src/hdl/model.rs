@@ -1,7 +1,7 @@
 //! Decoder D with the cores' pipeline delay. It works on the sparse key and a syndrome that stands
 //! still, and so shares no arithmetic with the Verilog.
 
-use crate::size::{Core, Size};
+use super::size::{Core, Size};
 
 pub struct Flip {
     /// Counted from 1, after the last bit of the ciphertext.

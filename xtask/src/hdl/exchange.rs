@@ -1,16 +1,16 @@
 //! Keys and ciphertexts from the crate's textbook encryption. Nothing here is a real secret.
 
 use chacha20::ChaCha8Rng;
-use codekem::qcmdpc_mceliece::hazmat::Textbook;
-use codekem::rand_core::{Rng, SeedableRng};
-use codekem::toolbox::Prf;
-use codekem::{Backend, Scratch};
+use chacha20::rand_core::{Rng, SeedableRng};
+use codekem_core::Scratch;
 use gf2m::keccak::Shake256;
 use gf2m::ring::Ring;
-use gf2m::{Arena, sparse};
+use gf2m::{Arena, Backend, sparse};
+use qcmdpc::qcmdpc_mceliece::hazmat::Textbook;
+use qcmdpc::toolbox::Prf;
 
+use super::size::Size;
 use crate::Result;
-use crate::size::Size;
 
 pub struct Key {
     size: Size,
@@ -65,9 +65,14 @@ impl Key {
         let encrypt = |message: &[u8]| -> Result<Vec<bool>> {
             let mut word = vec![0; scheme.ciphertext_bytes()];
             let mut memory = vec![0; scheme.scratch_bytes()];
-            let (rng, scratch) =
-                (&mut ChaCha8Rng::seed_from_u64(coins), &mut Scratch::new(&mut memory));
-            scheme.encrypt_in(rng, &self.public, message, &mut word, scratch)?;
+            let rng = &mut ChaCha8Rng::seed_from_u64(coins);
+            scheme.encrypt_in(
+                rng,
+                &self.public,
+                message,
+                &mut word,
+                &mut Scratch::new(&mut memory),
+            )?;
             Ok(unpack(&word, r))
         };
         // With the same coins, the zero message gives the error alone.
@@ -84,16 +89,13 @@ impl Key {
         let (r, ring) = (self.size.r, Ring::new(self.size.r));
         let support: Vec<u32> = self.supports[1].iter().map(|&position| position as u32).collect();
         let bytes = Arena::SLACK + ring.room_for(2) + ring.invert_room();
-        let mut inverse = Scratch::new(&mut vec![0; bytes]).lend(
-            bytes,
-            gf2m::stack::Depth(0),
-            |backend, mut arena| {
-                let [h, inverse] = [(); 2].map(|()| ring.zeros(1, &mut arena));
-                sparse::set_bits(backend, h, &support);
-                ring.on(backend).invert(inverse, h, arena);
-                Ok(unpack(ring.encoding(inverse), r))
-            },
-        )?;
+        let (memory, depth) = (&mut vec![0; bytes], gf2m::stack::Depth(0));
+        let mut inverse = Scratch::new(memory).lend(bytes, depth, |backend, mut arena| {
+            let [h, inverse] = [(); 2].map(|()| ring.zeros(1, &mut arena));
+            sparse::set_bits(backend, h, &support);
+            ring.on(backend).invert(inverse, h, arena);
+            Ok(unpack(ring.encoding(inverse), r))
+        })?;
         inverse.rotate_right(j);
         let error = [vec![false; r], inverse].concat();
         Ok(Exchange { message: vec![false; r], ciphertext: error.clone(), error })

@@ -1,28 +1,52 @@
-//! What each core is put through.
+//! What each core is put through, in the compiled benches.
 
 use std::collections::BTreeSet;
+use std::path::Path;
+use std::process::Command;
 
+use anyhow::{Context, bail, ensure};
 use chacha20::ChaCha8Rng;
-use codekem::rand_core::{Rng, SeedableRng};
+use chacha20::rand_core::{Rng, SeedableRng};
 
+use super::exchange::Key;
+use super::job::Job;
+use super::model;
+use super::size::{Core, Size};
 use crate::Result;
-use crate::exchange::Key;
-use crate::job::Job;
-use crate::model;
-use crate::simulator::Simulator;
-use crate::size::{Core, Size};
+use crate::process::{self, Execute, shell};
 
 /// The exchanges in one script, which takes 30 kB for each at the paper's size.
 const BATCH: usize = 100;
 
-pub struct Cases {
-    simulator: Simulator,
-    core: Core,
+pub struct Simulator<'a> {
+    /// The program, and its first arguments.
+    pub command: &'a [String],
+    /// Where scripts go. The last one stays, so that a failure can be run again.
+    pub folder: &'a Path,
+    pub core: Core,
 }
 
-impl Cases {
-    pub fn new(simulator: Simulator) -> Self {
-        Self { core: simulator.core, simulator }
+impl Simulator<'_> {
+    /// The bench's line for each job. The core is not reset between them.
+    fn run(&self, size: Size, jobs: &[Job]) -> Result<Vec<String>> {
+        let script = self.folder.join(format!("{}.script", self.core.name()));
+        shell().write_file(&script, jobs.iter().map(Job::script).collect::<String>())?;
+        let mut command = Command::new(&self.command[0]);
+        command.args(&self.command[1..]).arg(format!("+script={}", script.display()));
+        command.args([format!("+core={}", self.core as usize), format!("+r={}", size.r)]);
+        let output = command.capture()?;
+        let [text, errors] = process::text(&output);
+        let lines: Vec<String> = text.lines().take(jobs.len()).map(str::to_owned).collect();
+        let end = text.get(text.len().saturating_sub(400)..).unwrap_or(&text);
+        let finished = output.status.success() && lines.len() == jobs.len();
+        ensure!(finished, "{command:?} stopped ({}):\n{end}{errors}", output.status);
+        Ok(lines)
+    }
+
+    /// Checks every line, and returns the cycle counts.
+    fn check(&self, size: Size, jobs: &[Job]) -> Result<Vec<Option<usize>>> {
+        let checked = jobs.iter().zip(self.run(size, jobs)?).map(|(job, line)| job.check(&line));
+        checked.enumerate().map(|(i, it)| it.context(format!("r = {}, job {i}", size.r))).collect()
     }
 
     /// Exchanges under a fresh key each. A decoder takes each in both modes. Returns the mean cycles,
@@ -39,24 +63,19 @@ impl Cases {
                 let pair = [job(true), job(false).without_key()];
                 if self.core != Core::Encoder {
                     let [a, b] = pair.each_ref().map(|job| job.output.as_ref());
-                    if a != b || a.is_some_and(|message| *message != exchange.message) {
-                        return Err(format!("exchange {i} decodes to another message").into());
-                    }
+                    let is_right = a == b && a.is_none_or(|message| *message == exchange.message);
+                    ensure!(is_right, "exchange {i} decodes to another message");
                     failures += usize::from(a.is_none());
                 }
                 jobs.extend(pair);
             }
-            for pair in self.simulator.check(size, &jobs)?.chunks(2) {
+            for pair in self.check(size, &jobs)?.chunks(2) {
                 early.extend(pair[0]);
                 fixed.extend(pair[1]);
             }
         }
-        let [fixed] = Vec::from_iter(fixed)[..] else {
-            return Err("the fixed latency varies".into());
-        };
-        if failures > count / size.exchanges_per_failure {
-            return Err(format!("{failures} of {count} exchanges failed to decode").into());
-        }
+        let [fixed] = Vec::from_iter(fixed)[..] else { bail!("the fixed latency varies") };
+        ensure!(failures <= count / size.exchanges_per_failure, "{failures} of {count} failed");
         let mean = early.iter().sum::<usize>() as f64 / count as f64;
         let figures = match self.core {
             Core::Encoder => format!("{fixed} cycles"),
@@ -81,10 +100,9 @@ impl Cases {
             }
         }
         let failures = jobs.iter().filter(|job| job.output.is_none()).count();
-        if self.core != Core::Encoder && !(1..jobs.len()).contains(&failures) {
-            return Err("the stalled words must have both outcomes".into());
-        }
-        self.simulator.check(size, &jobs)?;
+        let is_mixed = self.core == Core::Encoder || (1..jobs.len()).contains(&failures);
+        ensure!(is_mixed, "the stalled words must have both outcomes");
+        self.check(size, &jobs)?;
         self.report(size, &format!("{} words with stalls, {failures} refused", jobs.len()));
         Ok(())
     }
@@ -98,14 +116,13 @@ impl Cases {
         let key = Key::generate(size, &mut ChaCha8Rng::seed_from_u64(5))?;
         let mut jobs = Vec::new();
         for j in 0..count {
-            let word =
-                key.word_with_syndrome_bit((size.r + size.delay + j - count / 2) % size.r)?;
-            if model::syndrome_weight(&key.supports, &word.ciphertext) != 1 {
-                return Err("a near miss has the wrong syndrome".into());
-            }
+            let place = (size.r + size.delay + j - count / 2) % size.r;
+            let word = key.word_with_syndrome_bit(place)?;
+            let weight = model::syndrome_weight(&key.supports, &word.ciphertext);
+            ensure!(weight == 1, "a near miss has the wrong syndrome");
             jobs.push(Job::new(self.core, size, &key, &word, true));
         }
-        self.simulator.check(size, &jobs)?;
+        self.check(size, &jobs)?;
         self.report(size, &format!("{count} syndromes of weight 1 refused"));
         Ok(())
     }
@@ -122,7 +139,7 @@ impl Cases {
             let key = Key::dense(size, rng);
             jobs.push(Job::new(self.core, size, &key, &key.exchange(size.t, rng)?, false));
         }
-        self.simulator.check(size, &jobs)?;
+        self.check(size, &jobs)?;
         self.report(size, &format!("{count} dense keys"));
         Ok(())
     }
@@ -136,11 +153,9 @@ impl Cases {
             Ok(Job::new(self.core, size, &key, &key.exchange(t, rng)?, true))
         };
         let (good, bad, next) = (job(size.t)?, job(size.r / 2)?, job(size.t)?);
-        if self.core != Core::Encoder
-            && (good.output.is_none() || bad.output.is_some() || next.output.is_none())
-        {
-            return Err("the words to reset do not have the outcomes intended".into());
-        }
+        let decodes = [&good, &bad, &next].map(|job| job.output.is_some());
+        let as_intended = self.core == Core::Encoder || decodes == [true, false, true];
+        ensure!(as_intended, "the words to reset do not have the outcomes intended");
         let keyless = next.clone().ignored_for(2 * size.r);
         let mut jobs = vec![keyless.clone()];
         for (offset, victim) in [(0, good), (stride / 2, bad)] {
@@ -150,7 +165,7 @@ impl Cases {
                 jobs.push(next.clone());
             }
         }
-        self.simulator.check(size, &jobs)?;
+        self.check(size, &jobs)?;
         let resets = jobs.iter().filter(|job| job.reset_at.is_some()).count();
         self.report(size, &format!("{resets} resets"));
         Ok(())
@@ -166,11 +181,9 @@ impl Cases {
         exchange.error[2 * size.r - 1] ^= true;
         let slower = Size { delay: size.delay + 1, ..size };
         let jobs = [honest, Job::new(self.core, slower, &key, &exchange, true)];
-        let lines = self.simulator.run(size, &jobs)?;
+        let lines = self.run(size, &jobs)?;
         jobs[0].check(&lines[0])?;
-        if jobs[1].check(&lines[1]).is_ok() {
-            return Err("a planted difference was missed".into());
-        }
+        ensure!(jobs[1].check(&lines[1]).is_err(), "a planted difference was missed");
         self.report(size, "control: a planted difference was caught");
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! The cores and their parameters, as `hdl/bench/benches.sv` has them.
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Core {
     Encoder,
     Iterative,
@@ -8,7 +8,8 @@ pub enum Core {
 }
 
 impl Core {
-    pub const ALL: [Self; 3] = [Self::Encoder, Self::Iterative, Self::Parallel];
+    /// The slowest comes first.
+    pub const ALL: [Self; 3] = [Self::Iterative, Self::Parallel, Self::Encoder];
 
     pub fn name(self) -> &'static str {
         ["encoder", "iterative", "parallel"][self as usize]
