@@ -12,6 +12,18 @@ pub const LANE_BITS: usize = 8;
 /// The number of bytes in a word.
 pub const WORD_BYTES: usize = 32;
 
+/// For each bit of the index of a lane, the lanes that have it set, as limbs.
+pub const LANES_WITH: [[u64; 4]; LANE_BITS] = [
+    [0xaaaa_aaaa_aaaa_aaaa; 4],
+    [0xcccc_cccc_cccc_cccc; 4],
+    [0xf0f0_f0f0_f0f0_f0f0; 4],
+    [0xff00_ff00_ff00_ff00; 4],
+    [0xffff_0000_ffff_0000; 4],
+    [0xffff_ffff_0000_0000; 4],
+    [0, !0, 0, !0],
+    [0, 0, !0, !0],
+];
+
 /// Stands for any word when sizing memory.
 pub type AnyWord = [u8; WORD_BYTES];
 

@@ -6,7 +6,7 @@ use bytemuck::Pod;
 
 use crate::Mask;
 use crate::circuit::{Plane, dot_added, product_added};
-use crate::layout::{AnyWord, LANE_BITS, LANES, Packed, Sliced, Tile, WORD_BYTES};
+use crate::layout::{AnyWord, LANES, LANES_WITH, Packed, Sliced, Tile, WORD_BYTES};
 use crate::machine::{self, CONSTANT_TIME_MULTIPLIER, barrier32};
 
 /// Keeps [`Word`] to this crate's types.
@@ -173,7 +173,7 @@ pub trait Word:
     /// The lanes whose index has bit `bit` set.
     #[inline(always)]
     fn lanes_with(bit: usize) -> Self {
-        bytemuck::cast(LANES_WITH[bit])
+        Self::from_limbs(LANES_WITH[bit])
     }
 
     /// The first `count` lanes, or all of them if `count` is 256 or more.
@@ -258,27 +258,6 @@ pub trait CarrylessKernel {
     fn run<C: Carryless>(self, multiplier: C);
 }
 
-/// Within a limb, the lanes whose index has a given bit set.
-pub(crate) const LIMB_LANES_WITH: [u64; 6] = [
-    0xaaaa_aaaa_aaaa_aaaa,
-    0xcccc_cccc_cccc_cccc,
-    0xf0f0_f0f0_f0f0_f0f0,
-    0xff00_ff00_ff00_ff00,
-    0xffff_0000_ffff_0000,
-    0xffff_ffff_0000_0000,
-];
-
-const LANES_WITH: [[u64; 4]; LANE_BITS] = {
-    let mut table = [[0, 0, !0, !0]; LANE_BITS];
-    table[6] = [0, !0, 0, !0];
-    let mut bit = 0;
-    while bit < 6 {
-        table[bit] = [LIMB_LANES_WITH[bit].to_le(); 4];
-        bit += 1;
-    }
-    table
-};
-
 /// The 256 bits of a string that start at the public `offset`. Bits past its end are zero.
 #[inline(always)]
 pub fn read<W: Word>(string: &[u8], offset: usize) -> W {
@@ -338,14 +317,14 @@ pub fn parity(bits: u32) -> u32 {
 /// [`Word::flip`] by shifts, for a bit below 6.
 #[inline(always)]
 pub(crate) fn flip_in_limbs<W: Word>(word: W, bit: usize) -> W {
-    let high = W::splat(LIMB_LANES_WITH[bit]);
+    let high = W::splat(LANES_WITH[bit][0]);
     (word & high).shift_down(1 << bit) | (word.shift_up(1 << bit) & high)
 }
 
 /// [`Word::exchange`] by shifts, for a bit below 6.
 #[inline(always)]
 pub(crate) fn exchange_in_limbs<W: Word>(x: W, y: W, bit: usize) -> (W, W) {
-    let moved = (x.shift_down(1 << bit) ^ y) & W::splat(!LIMB_LANES_WITH[bit]);
+    let moved = (x.shift_down(1 << bit) ^ y) & W::splat(!LANES_WITH[bit][0]);
     // Where the two results are added, the optimiser would make a product of the two copies.
     let copy = if W::IS_VECTOR || CONSTANT_TIME_MULTIPLIER { moved } else { moved.opaque() };
     (x ^ moved.shift_up(1 << bit), y ^ copy)

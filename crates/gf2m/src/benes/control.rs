@@ -23,83 +23,153 @@ pub fn control_bits<W: Word, const M: usize>(
 ) {
     let words = permutation.len();
     assert_eq!((words, control.len()), (1 << (M - LANE_BITS), control_bytes(M)));
-    let control: &mut [AnyWord] = control.as_chunks_mut().0;
+    let (table, mut layers) = (permutation.as_flattened_mut(), control.as_chunks_mut().0);
     for depth in 0..M - 1 {
-        let (inner, last) = control[..(2 * M - 1 - depth) * words / 2]
-            .split_at_mut((2 * M - 2 - depth) * words / 2);
-        let first = &mut inner[depth * words / 2..][..words / 2];
-        peel(permutation, depth, [first, last], arena.scope());
+        let (first, rest) = layers.split_at_mut(words / 2);
+        let last;
+        (layers, last) = rest.split_at_mut(rest.len() - words / 2);
+        let tables = Tables { depth, width: M - depth, words };
+        tables.peel(&mut table[..words * tables.width], [first, last], arena.scope());
     }
     // What remains either swaps two positions or does not.
-    for (word, bits) in control[(M - 1) * words / 2..][..words / 2].iter_mut().enumerate() {
-        *bits = permutation[word][M - 1].bytes();
-    }
+    layers.copy_from_slice(bytemuck::cast_slice(&table[..words / 2]));
 }
 
-/// A function on positions. Only the planes from the depth up are used.
-type Table<W, const M: usize> = [Sliced<W, M>];
+/// The bits of a position, from the highest that any field has.
+const DOWNWARDS: [usize; 20] =
+    [19, 18, 17, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0];
 
-/// Finds the first and last layers at one depth, and leaves the permutation between them.
-fn peel<W: Word, const M: usize>(
-    permutation: &mut Table<W, M>,
+/// The shape of the functions on positions at one depth. A *table* has, for each of `words` in turn,
+/// the `width` planes from the depth up.
+#[derive(Clone, Copy)]
+struct Tables {
     depth: usize,
-    [first, last]: [&mut [AnyWord]; 2],
-    mut arena: Arena<'_>,
-) {
-    let words = permutation.len();
-    let [keys, inverse, jump, least, ahead] = [(); 5].map(|()| arena.take::<Sliced<W, M>>(words));
-    let mut router = Router::<W, M> { depth, records: arena.take(3 * M * words) };
-    frame!(W, {
-        // Q sends the partner of π(x) to π(x̄). All positions on a cycle of Q must enter the same
-        // half of the network, and the cycle's least position decides which.
-        for word in 0..words {
-            for b in depth..M {
-                keys[word][b] = permutation[word][b];
-                jump[word][b] = partner(permutation, depth, word, b);
-                least[word][b] = positions_with(b, word);
-            }
-            keys[word][depth] = !keys[word][depth];
-        }
-        ahead.copy_from_slice(least);
-        router.route(keys, &mut [(jump, M), (ahead, M)]);
-        for word in 0..words {
-            for b in depth..M {
-                inverse[word][b] = partner(ahead, depth, word, b);
-            }
-        }
+    width: usize,
+    words: usize,
+}
 
-        // Pointer doubling: `jump` is Q^(2^round), and `least` the minimum over 2^round positions
-        // of each cycle. No cycle holds more than half of the positions.
-        let rounds = M - depth - 1;
-        for round in 0..rounds {
-            // Flipping before and after a power of Q inverts it, and routing by the inverse composes.
-            for word in 0..words {
-                for b in depth..M {
-                    keys[word][b] = partner(jump, depth, word, b);
+impl Tables {
+    /// Finds the first and last layers, and leaves the permutation between them as a table of the next
+    /// depth.
+    fn peel<W: Word>(
+        self,
+        permutation: &mut [W],
+        [first, last]: [&mut [AnyWord]; 2],
+        mut arena: Arena<'_>,
+    ) {
+        let Self { depth, width, words } = self;
+        let [keys, inverse, jump, least, ahead, records] =
+            [1, 1, 1, 1, 1, 3].map(|tables| arena.take::<W>(tables * permutation.len()));
+        frame!(W, {
+            // Q sends the partner of π(x) to π(x̄). All positions on a cycle of Q must enter the same
+            // half of the network, and the cycle's least position decides which.
+            keys.copy_from_slice(permutation);
+            self.flip_values(keys);
+            self.at_partners(jump, permutation);
+            for (word, entry) in least.chunks_exact_mut(width).enumerate() {
+                for (b, plane) in entry.iter_mut().enumerate() {
+                    *plane = positions_with(depth + b, word);
                 }
-                keys[word][depth] = !keys[word][depth];
             }
-            let jump_end = if round + 1 < rounds { M } else { depth };
             ahead.copy_from_slice(least);
-            router.route(keys, &mut [(ahead, M), (jump, jump_end)]);
-            for word in 0..words {
-                keep_lesser(&mut least[word][depth..], &ahead[word][depth..]);
-            }
-        }
+            self.route(keys, &mut [(jump, width), (ahead, width)], records);
+            self.at_partners(inverse, ahead);
 
-        // The low bit of `least` is the half that each position enters.
-        write_layer(least, depth, first);
-        router.route(inverse, &mut [(least, depth + 1)]);
-        write_layer(least, depth, last);
-        for word in 0..words {
-            let swap = least[word][depth] ^ positions_with(depth, word);
-            for b in depth + 1..M {
-                keys[word][b] =
-                    swap.select(partner(permutation, depth, word, b), permutation[word][b]);
+            // Pointer doubling: `jump` is Q^(2^round), and `least` the minimum over 2^round positions
+            // of each cycle. No cycle holds more than half of the positions.
+            for round in 1..width {
+                // Flipping before and after a power of Q inverts it, and routing by the inverse composes.
+                self.at_partners(keys, jump);
+                self.flip_values(keys);
+                let jump_planes = if round + 1 < width { width } else { 0 };
+                ahead.copy_from_slice(least);
+                self.route(keys, &mut [(ahead, width), (jump, jump_planes)], records);
+                for (least, ahead) in least.chunks_exact_mut(width).zip(ahead.chunks_exact(width)) {
+                    keep_lesser(least, ahead);
+                }
             }
+
+            // The low bit of `least` is the half that each position enters.
+            self.write_layer(least, first);
+            self.route(inverse, &mut [(least, 1)], records);
+            self.write_layer(least, last);
+            self.at_partners(keys, permutation);
+            for word in 0..words {
+                let swap = least[word * width] ^ positions_with(depth, word);
+                for i in word * width + 1..(word + 1) * width {
+                    permutation[i - word - 1] = swap.select(keys[i], permutation[i]);
+                }
+            }
+        });
+    }
+
+    /// Turns each value y into ȳ.
+    #[inline(always)]
+    fn flip_values<W: Word>(self, table: &mut [W]) {
+        for word in 0..self.words {
+            table[word * self.width] = !table[word * self.width];
         }
-        permutation.copy_from_slice(keys);
-    });
+    }
+
+    /// Gives `result` at each x the value of `table` at x̄.
+    fn at_partners<W: Word>(self, result: &mut [W], table: &[W]) {
+        let Self { depth, width, .. } = self;
+        if let Some(word_bit) = depth.checked_sub(LANE_BITS) {
+            for (run, entries) in result.chunks_exact_mut(width << word_bit).enumerate() {
+                entries.copy_from_slice(&table[(run ^ 1) * entries.len()..][..entries.len()]);
+            }
+            return;
+        }
+        frame!(W, {
+            for (plane, source) in result.iter_mut().zip(table) {
+                *plane = source.flip(depth);
+            }
+        });
+    }
+
+    /// Writes the lowest plane, at the positions whose bit `depth` is clear.
+    fn write_layer<W: Word>(self, table: &[W], layer: &mut [AnyWord]) {
+        let stride = 1 << self.depth.saturating_sub(LANE_BITS);
+        frame!(W, {
+            for (pair, control) in layer.iter_mut().enumerate() {
+                let low = pair + (pair & !(stride - 1));
+                let (mut x, mut y) = (table[low * self.width], table[(low + stride) * self.width]);
+                for bit in (self.depth..LANE_BITS).rev() {
+                    (x, y) = x.exchange(y, bit);
+                }
+                *control = x.bytes();
+            }
+        });
+    }
+
+    /// Moves the lowest planes of some tables from each x to `targets[x]`, by sorting.
+    fn route<W: Word>(self, targets: &[W], cargo: &mut [(&mut [W], usize)], records: &mut [W]) {
+        // The targets are a permutation, so their bits may be ranked in any order. The lowest ranks
+        // are compared most often, and high position bits are the cheapest to compare across.
+        let key_bits = self.width;
+        let rank_bits = &DOWNWARDS[DOWNWARDS.len() - self.depth - key_bits..][..key_bits];
+        let width = key_bits + cargo.iter().map(|(_, count)| count).sum::<usize>();
+        let planes = &mut records[..width * self.words];
+        frame!(W, {
+            for (word, record) in planes.chunks_exact_mut(width).enumerate() {
+                let (key, mut rest) = record.split_at_mut(key_bits);
+                let target = &targets[word * key_bits..][..key_bits];
+                key.iter_mut().zip(target.iter().rev()).for_each(|(to, from)| *to = *from);
+                for &(ref table, count) in cargo.iter() {
+                    rest[..count].copy_from_slice(&table[word * key_bits..][..count]);
+                    rest = &mut rest[count..];
+                }
+            }
+            sort(Records { planes, width }, key_bits, rank_bits);
+            for (word, record) in planes.chunks_exact(width).enumerate() {
+                let mut rest = &record[key_bits..];
+                for &mut (ref mut table, count) in cargo.iter_mut() {
+                    table[word * key_bits..][..count].copy_from_slice(&rest[..count]);
+                    rest = &rest[count..];
+                }
+            }
+        });
+    }
 }
 
 #[inline(always)]
@@ -110,70 +180,5 @@ fn keep_lesser<W: Word>(least: &mut [W], other: &[W]) {
     }
     for b in 0..least.len() {
         least[b] = comparison.greater.select(other[b], least[b]);
-    }
-}
-
-/// One plane of the table at x̄.
-#[inline(always)]
-fn partner<W: Word, const M: usize>(table: &Table<W, M>, depth: usize, word: usize, b: usize) -> W {
-    match depth.checked_sub(LANE_BITS) {
-        Some(word_bit) => table[word ^ 1 << word_bit][b],
-        None => table[word][b].flip(depth),
-    }
-}
-
-/// Writes the lowest plane in use, at the positions whose bit `depth` is clear.
-#[inline(always)]
-fn write_layer<W: Word, const M: usize>(table: &Table<W, M>, depth: usize, layer: &mut [AnyWord]) {
-    let stride = 1 << depth.saturating_sub(LANE_BITS);
-    for (pair, control) in layer.iter_mut().enumerate() {
-        let low = pair + (pair & !(stride - 1));
-        let (mut x, mut y) = (table[low][depth], table[low + stride][depth]);
-        for bit in (depth..LANE_BITS).rev() {
-            (x, y) = x.exchange(y, bit);
-        }
-        *control = x.bytes();
-    }
-}
-
-/// Moves table entries to secret positions, by sorting.
-struct Router<'a, W, const M: usize> {
-    depth: usize,
-    records: &'a mut [W],
-}
-
-/// A table, and the end of the planes that must move.
-type Cargo<'a, W, const M: usize> = (&'a mut Table<W, M>, usize);
-
-impl<W: Word, const M: usize> Router<'_, W, M> {
-    /// Moves each entry from x to `targets[x]`.
-    #[inline(always)]
-    fn route(&mut self, targets: &Table<W, M>, cargo: &mut [Cargo<'_, W, M>]) {
-        let depth = self.depth;
-        // The targets are a permutation, so their bits may be ranked in any order. The lowest ranks
-        // are compared most often, and high position bits are the cheapest to compare across.
-        let rank_bits: [usize; M] = core::array::from_fn(|i| M - 1 - i);
-        let key_bits = M - depth;
-        let width = key_bits + cargo.iter().map(|(_, end)| end - depth).sum::<usize>();
-        let planes = &mut self.records[..width * targets.len()];
-
-        for (word, record) in planes.chunks_exact_mut(width).enumerate() {
-            let (key, mut rest) = record.split_at_mut(key_bits);
-            for i in 0..key_bits {
-                key[i] = targets[word][rank_bits[i]];
-            }
-            for (table, end) in cargo.iter() {
-                rest[..end - depth].copy_from_slice(&table[word][depth..*end]);
-                rest = &mut rest[end - depth..];
-            }
-        }
-        sort(Records { planes, width }, key_bits, &rank_bits[..key_bits]);
-        for (word, record) in planes.chunks_exact(width).enumerate() {
-            let mut rest = &record[key_bits..];
-            for (table, end) in cargo.iter_mut() {
-                table[word][depth..*end].copy_from_slice(&rest[..*end - depth]);
-                rest = &rest[*end - depth..];
-            }
-        }
     }
 }

@@ -1,5 +1,6 @@
 //! The FFT's constants, computed by the compiler.
 
+use lanes::layout::LANES_WITH;
 use lanes::{Block, LANE_BITS, LANES, Sliced, Word};
 
 use crate::field::Field;
@@ -48,18 +49,31 @@ impl<const M: usize> Basis<M> {
                 i += 1;
             }
 
-            let (mut powers, mut twiddles, mut lane) = ([1; LANES], [0; LANES], 1);
+            // The compiler is a slow interpreter, so this goes by runs of lanes and not by lanes.
+            let (mut twists, mut power, mut lane) = ([[0; 4]; M], 1, 0);
             while lane < LANES {
-                if lane >= 1 << level {
-                    powers[lane] = Field::<M>::mul_vartime(powers[lane - (1 << level)], twist);
+                let run = if level < 6 { ((1 << (1 << level)) - 1) << (lane % 64) } else { !0 };
+                add_in_lanes(&mut twists, power, lane / 64, run);
+                lane += if level < 6 { 1 << level } else { 64 };
+                if lane % (1 << level) == 0 {
+                    power = Field::<M>::mul_vartime(power, twist);
                 }
-                let lowest = M - LANE_BITS + lane.trailing_zeros() as usize;
-                let term = if lowest == level { 0 } else { basis.subspace[level][lowest] };
-                twiddles[lane] = twiddles[lane & (lane - 1)] ^ term;
-                lane += 1;
             }
-            basis.twists[level] = slice(&powers);
-            basis.lane_twiddles[level] = slice(&twiddles);
+            let (mut twiddles, mut i) = ([[0; 4]; M], 0);
+            while i < 4 * LANE_BITS {
+                let (bit, limb) = (i / 4, i % 4);
+                if M - LANE_BITS + bit != level {
+                    let term = basis.subspace[level][M - LANE_BITS + bit];
+                    add_in_lanes(&mut twiddles, term, limb, LANES_WITH[bit][limb]);
+                }
+                i += 1;
+            }
+            let mut plane = 0;
+            while plane < M {
+                basis.twists[level][plane] = Block::new(twists[plane]);
+                basis.lane_twiddles[level][plane] = Block::new(twiddles[plane]);
+                plane += 1;
+            }
             level += 1;
         }
         basis
@@ -99,16 +113,10 @@ impl<const M: usize> Basis<M> {
     }
 }
 
-const fn slice<const M: usize>(elements: &[u32; LANES]) -> Sliced<Block, M> {
-    let (mut planes, mut i) = ([Block::ZERO; M], 0);
-    while i < M {
-        let (mut limbs, mut lane) = ([0; 4], 0);
-        while lane < LANES {
-            limbs[lane / 64] |= ((elements[lane] >> i & 1) as u64) << (lane % 64);
-            lane += 1;
-        }
-        planes[i] = Block::new(limbs);
-        i += 1;
+/// Adds `element` to some `lanes` of one limb.
+const fn add_in_lanes(planes: &mut [[u64; 4]], mut element: u32, limb: usize, lanes: u64) {
+    while element != 0 {
+        planes[element.trailing_zeros() as usize][limb] ^= lanes;
+        element &= element - 1;
     }
-    planes
 }

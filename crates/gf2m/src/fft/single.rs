@@ -26,19 +26,16 @@ pub fn evaluate<W: Word, const M: usize>(
     });
     frame!(W, {
         for bit in (0..LANE_BITS).rev() {
-            for (x, y, twiddle) in lane_pairs::<W, M>(bit, len) {
-                let [x, y] = pair(values, x, y);
-                if let Some(twiddle) = twiddle {
-                    sliced::mul_add(x, y, twiddle);
-                    specialize_lane_bit!(W, bit => for i in 0..M {
-                        spread(&mut x[i], &mut y[i], true, bit);
-                    });
-                } else {
-                    specialize_lane_bit!(W, bit => for i in 0..M {
-                        spread(&mut x[i], &mut y[i], false, bit);
-                    });
-                }
+            let level = LaneLevel::new::<M>(bit, len);
+            for u in 0..level.products {
+                let [x, y] = level.pair(values, u, 1);
+                sliced::mul_add(
+                    &mut x[0],
+                    &y[0],
+                    Basis::<M>::GET.lane_twiddle(M - LANE_BITS + bit),
+                );
             }
+            level.exchange::<W, false>(values.as_flattened_mut(), M);
         }
         for level in (0..M - LANE_BITS).rev() {
             word_level::<W, M, false>(values, level, len);
@@ -93,7 +90,7 @@ pub fn power_sums_of_bits<W: Word, const M: usize>(
         let entries: &[[[AnyWord; 4]; M]] = bytemuck::cast_slice(table);
         for (index, entry) in entries.iter().enumerate() {
             let (v_bits, w_bits) = (bits[2 * index], bits[2 * index + 1]);
-            let [x, y] = pair(first_level, 2 * index, 2 * index + 1);
+            let [x, y] = &mut first_level.as_chunks_mut().0[index];
             for i in 0..M {
                 let [v, w, v_alpha, w_alpha] = &entry[i];
                 x[i] = (v_bits & W::load(v)) ^ (w_bits & W::load(w));
@@ -116,14 +113,15 @@ fn power_sums_from<W: Word, const M: usize>(
             word_level::<W, M, true>(values, level, len);
         }
         for bit in 0..LANE_BITS {
-            for (x, y, twiddle) in lane_pairs::<W, M>(bit, len) {
-                let [x, y] = pair(values, x, y);
-                specialize_lane_bit!(W, bit => for i in 0..M {
-                    gather(&mut x[i], &mut y[i], bit);
-                });
-                if let Some(twiddle) = twiddle {
-                    sliced::mul_add(y, x, twiddle);
-                }
+            let level = LaneLevel::new::<M>(bit, len);
+            level.exchange::<W, true>(values.as_flattened_mut(), M);
+            for u in 0..level.products {
+                let [x, y] = level.pair(values, u, 1);
+                sliced::mul_add(
+                    &mut y[0],
+                    &x[0],
+                    Basis::<M>::GET.lane_twiddle(M - LANE_BITS + bit),
+                );
             }
         }
         *sums = values[0];
@@ -195,27 +193,58 @@ fn word_level<W: Word, const M: usize, const TRANSPOSED: bool>(
     }
 }
 
-/// The words that meet at the level of a lane bit, and their twiddle if y holds any coefficient.
+/// The pairs of words that meet at the level of a lane bit.
 ///
 /// Below this level, word `u` has the coefficients from u·2^bit on. Words 2u and 2u + 1 become
 /// words u and u + half above it; they stay in place, so each level rotates the addresses by a bit.
-#[inline(always)]
-fn lane_pairs<'a, W: Word, const M: usize>(
+#[derive(Clone, Copy)]
+struct LaneLevel {
     bit: usize,
-    len: usize,
-) -> impl Iterator<Item = (usize, usize, Option<&'a Sliced<W, M>>)> {
-    let (word_bits, words) = (M - LANE_BITS, field_words::<M>());
-    let rotation = bit % word_bits;
-    let address = move |u: usize| (u << rotation | u >> (word_bits - rotation)) % words;
-    let occupied = len.div_ceil(2 << bit);
-    (0..occupied.min(words / 2)).map(move |u| {
-        let twiddle = || Basis::<M>::GET.lane_twiddle(word_bits + bit);
-        (address(2 * u), address(2 * u + 1), (u + words / 2 < occupied).then(twiddle))
-    })
+    word_bits: usize,
+    rotation: usize,
+    pairs: usize,
+    /// In this many pairs, y holds a coefficient.
+    products: usize,
 }
 
-#[inline(always)]
-fn pair<T>(values: &mut [T], first: usize, second: usize) -> [&mut T; 2] {
-    let (low, high) = values.split_at_mut(second);
-    [&mut low[first], &mut high[0]]
+impl LaneLevel {
+    #[inline(always)]
+    fn new<const M: usize>(bit: usize, len: usize) -> Self {
+        let (word_bits, half) = (M - LANE_BITS, field_words::<M>() / 2);
+        let occupied = ((len - 1) >> (bit + 1)) + 1;
+        let (pairs, products) = (occupied.min(half), occupied.saturating_sub(half).min(half));
+        Self { bit, word_bits, rotation: bit % word_bits, pairs, products }
+    }
+
+    /// Pair `u`, where each of the two is `size` of the `values`.
+    #[inline(always)]
+    fn pair<T>(self, values: &mut [T], u: usize, size: usize) -> [&mut [T]; 2] {
+        let rotated = (2 * u) << self.rotation;
+        let first = (rotated | rotated >> self.word_bits) & ((1 << self.word_bits) - 1);
+        let (x, y) = values[first * size..].split_at_mut(size << self.rotation);
+        [&mut x[..size], &mut y[..size]]
+    }
+
+    /// All of the level but its products. It is long, so all degrees `m` share it.
+    fn exchange<W: Word, const TRANSPOSED: bool>(&self, planes: &mut [W], m: usize) {
+        frame!(W, {
+            let bit = self.bit;
+            specialize_lane_bit!(W, bit => for u in 0..self.pairs {
+                let [x, y] = self.pair(planes, u, m);
+                if TRANSPOSED {
+                    for i in 0..m {
+                        gather(&mut x[i], &mut y[i], bit);
+                    }
+                } else if u < self.products {
+                    for i in 0..m {
+                        spread(&mut x[i], &mut y[i], true, bit);
+                    }
+                } else {
+                    for i in 0..m {
+                        spread(&mut x[i], &mut y[i], false, bit);
+                    }
+                }
+            });
+        });
+    }
 }

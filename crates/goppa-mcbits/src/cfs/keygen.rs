@@ -5,15 +5,14 @@
 
 use codekem_core::Error;
 use gf2m::matrix::{Square, transpose};
-use gf2m::{AnyWord, Arena, Backend, Kernel, LANES, Sliced, Word, largest};
+use gf2m::{AnyWord, Arena, Backend, Kernel, LANES, Narrow, Sliced, Word, largest};
 use salsa20::cipher::StreamCipher;
 
-use super::goppa_polynomial;
 use super::scheme::Scheme;
 use crate::code::Code;
 use crate::domain;
-use crate::keygen::ordering;
-use crate::keygen::systematic::{self, ParityCheck};
+use crate::keygen::systematic::{self, Columns, ParityCheck};
+use crate::keygen::{goppa_polynomial, ordering};
 use crate::scheme::{MAX_ATTEMPTS, SEED_BYTES};
 
 /// How often [`Progress::PublicKey`] is reported before the end.
@@ -92,10 +91,12 @@ impl<const M: usize> Kernel for Attempt<'_, '_, M> {
         let (polynomial_entropy, ordering_entropy) = entropy.split_at(code.goppa_bytes());
         let (goppa, stored_permutation) = trapdoor.split_at_mut(code.goppa_bytes());
         let permutation = arena.take::<Sliced<W, M>>(Code::<M>::WORDS);
+        // A vector word packs elements of at most 16 bits, and t is tiny.
         let drawn =
-            goppa_polynomial::derive::<W, M>(code, polynomial_entropy, goppa, arena.scope())
+            goppa_polynomial::derive::<Narrow, M>(code, polynomial_entropy, goppa, arena.scope())
                 & ordering::derive(ordering_entropy, permutation, arena.scope());
-        let matrix = ParityCheck { code, goppa, permutation };
+        let columns = Columns { goppa, permutation };
+        let matrix = ParityCheck::new(code, &columns);
         if !(drawn & matrix.is_systematic(arena.scope()))
             .declassify("a failed attempt is discarded, and the next is independent of it")
         {
@@ -104,7 +105,7 @@ impl<const M: usize> Kernel for Attempt<'_, '_, M> {
         stored_permutation.copy_from_slice(bytemuck::cast_slice(permutation));
 
         let (square, height) = (arena.take_one::<Square<W>>(), code.syndrome_bytes());
-        matrix.for_each_strip(arena, |first, rows| {
+        matrix.for_each_strip(arena, &mut |first, rows| {
             if first.is_multiple_of(code.n / REPORTS) {
                 progress(Progress::PublicKey(first / (code.n / REPORTS) * 100 / REPORTS));
             }

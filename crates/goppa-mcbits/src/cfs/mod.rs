@@ -4,11 +4,9 @@
 //! A signature is three words of t + δ errors, whose syndromes are three hashes of the message.
 //! `docs/cfs.md` gives every byte.
 
-mod goppa_polynomial;
 mod keygen;
 mod keys;
 mod message;
-mod positions;
 mod scheme;
 mod search;
 mod signed;
@@ -27,12 +25,46 @@ use zeroize::Zeroizing;
 pub use keygen::Progress;
 pub use keys::{SigningKey, VerifyingKey};
 pub use message::Message;
-use scheme::{RawCfs, Scheme};
+use raw::RawCfs;
+use scheme::Scheme;
 pub use signature;
 pub use signed::Signature;
 
 use crate::code::Code;
 use crate::scheme::{SEED_BYTES, generate_depth};
+
+mod raw {
+    use super::*;
+
+    /// The operations behind [`Cfs`](super::Cfs). Every slice has the set's length.
+    pub trait RawCfs {
+        /// The stack of key generation or of signing, on a microcontroller.
+        const RAW_STACK: stack::Depth;
+
+        fn raw_generate(
+            seed: &[u8],
+            public: &mut [u8],
+            secret: &mut [u8],
+            progress: &mut dyn FnMut(Progress),
+            backend: Backend,
+            arena: Arena<'_>,
+        ) -> Result<(), Error>;
+
+        fn raw_check_secret_key(secret: &[u8]) -> Result<(), Error>;
+
+        fn raw_check_signature(signature: &[u8]) -> Result<(), Error>;
+
+        fn raw_sign(
+            secret: &[u8],
+            digest: &[u8],
+            signature: &mut [u8],
+            backend: Backend,
+            arena: Arena<'_>,
+        ) -> Result<(), Error>;
+
+        fn raw_verify(public: &[u8], digest: &[u8], signature: &[u8]) -> Result<(), Error>;
+    }
+}
 
 /// Why CFS must not protect real data.
 #[doc(hidden)]
@@ -158,6 +190,9 @@ macro_rules! parameter_set {
         impl RawCfs for $set {
             const RAW_STACK: stack::Depth = generate_depth($m);
 
+            // In a release build these two are compiled only by a crate that calls them. A debug build may
+            // have optimised this crate alone, and then needs them here.
+            #[cfg_attr(not(debug_assertions), inline)]
             fn raw_generate(
                 seed: &[u8], public: &mut [u8], secret: &mut [u8], progress: &mut dyn FnMut(Progress),
                 backend: Backend, arena: Arena<'_>,
@@ -173,6 +208,7 @@ macro_rules! parameter_set {
                 Self::SCHEME.check_signature(signature)
             }
 
+            #[cfg_attr(not(debug_assertions), inline)]
             fn raw_sign(
                 secret: &[u8], digest: &[u8], signature: &mut [u8], backend: Backend, arena: Arena<'_>,
             ) -> Result<(), Error> {

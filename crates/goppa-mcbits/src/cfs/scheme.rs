@@ -5,47 +5,15 @@ use gf2m::field::Field;
 use gf2m::{Arena, Backend, Mask};
 use sha2::Digest;
 
-use super::Progress;
-use super::search::Search;
+use super::search::{GUESSES, Search};
 use super::splitting;
 use crate::code::Code;
 use crate::domain;
 use crate::scheme::SEED_BYTES;
 
-/// δ, the errors of a word that are guessed.
-pub(super) const GUESSES: usize = 2;
 /// λ, the words in a signature.
 const WORDS: usize = 3;
 const HASH_BYTES: usize = 32;
-
-/// The operations behind [`Cfs`](super::Cfs). Every slice has the set's length.
-pub trait RawCfs {
-    /// The stack of key generation or of signing, on a microcontroller.
-    const RAW_STACK: gf2m::stack::Depth;
-
-    fn raw_generate(
-        seed: &[u8],
-        public: &mut [u8],
-        secret: &mut [u8],
-        progress: &mut dyn FnMut(Progress),
-        backend: Backend,
-        arena: Arena<'_>,
-    ) -> Result<(), Error>;
-
-    fn raw_check_secret_key(secret: &[u8]) -> Result<(), Error>;
-
-    fn raw_check_signature(signature: &[u8]) -> Result<(), Error>;
-
-    fn raw_sign(
-        secret: &[u8],
-        digest: &[u8],
-        signature: &mut [u8],
-        backend: Backend,
-        arena: Arena<'_>,
-    ) -> Result<(), Error>;
-
-    fn raw_verify(public: &[u8], digest: &[u8], signature: &[u8]) -> Result<(), Error>;
-}
 
 /// One parameter set.
 ///

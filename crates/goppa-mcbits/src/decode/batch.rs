@@ -59,14 +59,14 @@ impl<const M: usize> Kernel for DecodeBatch<'_, '_, M> {
 
     fn run<W: Word>(self) {
         let Self { code, keys, batch, mut arena } = self;
-        let errors = arena.take::<W>(GROUP * Code::<M>::WORDS);
+        let errors = arena.take::<u8>(GROUP * Code::<M>::WORDS * size_of::<W>());
         for first in (0..batch.len()).step_by(LANES) {
             let lanes =
                 Lanes { code, keys, indices: first..batch.len().min(first.saturating_add(LANES)) };
             if lanes.indices.len() < FEWEST_LANES {
-                lanes.decode_singly(batch, errors, arena.scope());
+                lanes.decode_singly::<W>(batch, errors, arena.scope());
             } else {
-                lanes.decode_together(batch, errors, arena.scope());
+                lanes.decode_together::<W>(batch, errors, arena.scope());
             }
         }
     }
@@ -84,46 +84,28 @@ impl<'k, const M: usize> Lanes<'_, 'k, M> {
         Prepared::new(self.code, self.keys.of(index).expose())
     }
 
-    /// Has `decode` write each lane's error vector and give its verdict, and delivers them in groups.
-    #[inline(always)]
-    fn deliver_each<W: Word>(
-        &self,
-        batch: &mut dyn Batch,
-        errors: &mut [W],
-        mut decode: impl FnMut(&dyn Batch, usize, &mut [W]) -> Mask,
-    ) {
-        for first in self.indices.clone().step_by(GROUP) {
-            let count = GROUP.min(self.indices.end - first);
-            let mut decodings =
-                [(); GROUP].map(|()| Decoded { error: &mut [], valid: Mask::FALSE });
-            for (i, error) in errors.chunks_exact_mut(Code::<M>::WORDS).take(count).enumerate() {
-                let valid = decode(batch, first + i, error);
-                decodings[i] = Decoded {
-                    error: &mut bytemuck::cast_slice_mut(error)[..self.code.error_bytes()],
-                    valid,
-                };
-            }
-            batch.deliver(first, &mut decodings[..count]);
-        }
-    }
-
     fn decode_singly<W: Word>(
         &self,
         batch: &mut dyn Batch,
-        errors: &mut [W],
+        errors: &mut [u8],
         mut arena: Arena<'_>,
     ) {
-        self.deliver_each(batch, errors, |batch, index, error| {
-            let (key, syndrome) = (Key::Prepared(self.key(index)), batch.syndrome(index));
-            let error = &mut bytemuck::cast_slice_mut(error)[..self.code.error_bytes()];
-            Decode { code: self.code, key, syndrome, error, arena: arena.scope() }.run::<W>()
-        });
+        deliver_each(
+            batch,
+            self.indices.clone(),
+            (errors, self.code.error_bytes()),
+            &mut |batch, index, error| {
+                let (key, syndrome) = (Key::Prepared(self.key(index)), batch.syndrome(index));
+                let error = &mut error[..self.code.error_bytes()];
+                Decode { code: self.code, key, syndrome, error, arena: arena.scope() }.run::<W>()
+            },
+        );
     }
 
     fn decode_together<W: Word>(
         &self,
         batch: &mut dyn Batch,
-        errors: &mut [W],
+        errors: &mut [u8],
         mut arena: Arena<'_>,
     ) {
         let code = self.code;
@@ -140,15 +122,20 @@ impl<'k, const M: usize> Lanes<'_, 'k, M> {
         roots.iter_mut().for_each(transpose);
 
         let roots = &*roots;
-        self.deliver_each(batch, errors, |_, index, error| {
-            let lane = index - self.indices.start;
-            frame!(W, {
-                for (word, square) in error.iter_mut().zip(roots) {
-                    *word = square[lane];
-                }
-                locate_errors(code, self.key(index).control, error)
-            }) & Mask::from_low_bit(full_length[lane / 64] >> (lane % 64))
-        });
+        deliver_each(
+            batch,
+            self.indices.clone(),
+            (errors, self.code.error_bytes()),
+            &mut |_, index, error| {
+                let (lane, error) = (index - self.indices.start, bytemuck::cast_slice_mut(error));
+                frame!(W, {
+                    for (word, square) in error.iter_mut().zip(roots) {
+                        *word = square[lane];
+                    }
+                    locate_errors(code, self.key(index).control, error)
+                }) & Mask::from_low_bit(full_length[lane / 64] >> (lane % 64))
+            },
+        );
     }
 
     /// Computes a row of power sums for each syndrome, and transposes the rows into lanes.
@@ -159,7 +146,12 @@ impl<'k, const M: usize> Lanes<'_, 'k, M> {
         mut arena: Arena<'_>,
     ) {
         let (squares, plane_stride) = match self.keys {
-            Keys::Shared(_) => (self.rows_by_matrix::<W>(batch, &mut arena), sums.len()),
+            Keys::Shared(_) => {
+                let squares = arena.take_zeroed(Prepared::matrix_width(self.code));
+                let matrix = (self.key(self.indices.start).matrix, self.code.rows());
+                rows_by_matrix(batch, self.indices.clone(), matrix, squares, arena);
+                (squares, sums.len())
+            }
             Keys::PerLane(_) => (self.rows_one_by_one::<W>(batch, &mut arena), LANES),
         };
         squares.iter_mut().for_each(transpose);
@@ -171,26 +163,6 @@ impl<'k, const M: usize> Lanes<'_, 'k, M> {
                 }
             }
         });
-    }
-
-    fn rows_by_matrix<'a, W: Word>(
-        &self,
-        batch: &dyn Batch,
-        arena: &mut Arena<'a>,
-    ) -> &'a mut [Square<W>] {
-        let squares = arena.take_zeroed(Prepared::matrix_width(self.code));
-        let selections = arena.take::<Square<u32>>(self.code.rows().div_ceil(32));
-        for (lane, index) in self.indices.clone().enumerate() {
-            let (whole, rest) = batch.syndrome(index).as_chunks();
-            let mut pieces = whole.iter().map(|&piece| u32::from_le_bytes(piece));
-            let last = rest.iter().rev().fold(0, |piece, &byte| piece << 8 | u32::from(byte));
-            for selection in selections.iter_mut() {
-                selection[lane] = pieces.next().unwrap_or(last);
-            }
-        }
-        let matrix = self.key(self.indices.start).matrix;
-        matrix::combine_rows_many(matrix, selections, self.indices.len(), squares, arena.scope());
-        squares
     }
 
     fn rows_one_by_one<'a, W: Word>(
@@ -211,4 +183,47 @@ impl<'k, const M: usize> Lanes<'_, 'k, M> {
         }
         squares
     }
+}
+
+/// Writes the error vector of the entry at an index, and gives its verdict.
+type DecodeLane<'a> = &'a mut dyn FnMut(&dyn Batch, usize, &mut [u8]) -> Mask;
+
+/// Decodes each entry, and delivers them in groups. `errors` has room for [`GROUP`] vectors as long as the
+/// field, of which the first `error_bytes` count.
+fn deliver_each(
+    batch: &mut dyn Batch,
+    indices: Range<usize>,
+    (errors, error_bytes): (&mut [u8], usize),
+    decode: DecodeLane<'_>,
+) {
+    let room = errors.len() / GROUP;
+    for first in indices.clone().step_by(GROUP) {
+        let count = GROUP.min(indices.end - first);
+        let mut decodings = [(); GROUP].map(|()| Decoded { error: &mut [], valid: Mask::FALSE });
+        for (i, error) in errors.chunks_exact_mut(room).take(count).enumerate() {
+            let valid = decode(batch, first + i, error);
+            decodings[i] = Decoded { error: &mut error[..error_bytes], valid };
+        }
+        batch.deliver(first, &mut decodings[..count]);
+    }
+}
+
+/// The power sums of syndromes of `bits` under one key, a row for each, from that key's `matrix`.
+fn rows_by_matrix<W: Word>(
+    batch: &dyn Batch,
+    indices: Range<usize>,
+    (matrix, bits): (&[AnyWord], usize),
+    squares: &mut [Square<W>],
+    mut arena: Arena<'_>,
+) {
+    let selections = arena.take::<Square<u32>>(bits.div_ceil(32));
+    for (lane, index) in indices.clone().enumerate() {
+        let (whole, rest) = batch.syndrome(index).as_chunks();
+        let mut pieces = whole.iter().map(|&piece| u32::from_le_bytes(piece));
+        let last = rest.iter().rev().fold(0, |piece, &byte| piece << 8 | u32::from(byte));
+        for selection in selections.iter_mut() {
+            selection[lane] = pieces.next().unwrap_or(last);
+        }
+    }
+    matrix::combine_rows_many(matrix, selections, indices.len(), squares, arena);
 }

@@ -9,13 +9,13 @@ use gf2m::{Arena, Mask, Word, berlekamp_massey, frame, sliced};
 
 use crate::code::{Code, elements};
 
-pub(super) const fn room<const M: usize>(code: &Code<M>) -> usize {
+pub(crate) const fn room<const M: usize>(code: &Code<M>) -> usize {
     // An element of GF(q^t) fills at most half of the lanes.
     Arena::room_for::<AnyPacked>(code.t.div_ceil(2) + 4) + berlekamp_massey::SINGLE_ROOM
 }
 
 /// Writes the polynomial to `goppa`, and returns whether it has degree t.
-pub(super) fn derive<W: Word, const M: usize>(
+pub(crate) fn derive<W: Word, const M: usize>(
     code: &Code<M>,
     entropy: &[u8],
     goppa: &mut [u8],
@@ -37,17 +37,17 @@ pub(super) fn derive<W: Word, const M: usize>(
         // β·y^(t−1), …, β·y, β.
         for multiple in multiples.chunks_exact_mut(groups).rev() {
             multiple.copy_from_slice(next);
-            let overflow = pop::<W, M>(next);
-            add_multiple::<W, M>(next, modulus, overflow);
+            power.copy_from_slice(next);
+            pop::<W, M>(next);
+            add_combination::<W, M>(next, modulus, power);
         }
 
+        bytemuck::fill_zeroes(power);
         set::<W, M>(power, t - 1, 1);
         for i in 0..2 * t {
             set::<W, M>(sequence, i, power[0].first());
-            next.fill(Zeroable::zeroed());
-            for multiple in multiples.chunks_exact(groups) {
-                add_multiple::<W, M>(next, multiple, pop::<W, M>(power));
-            }
+            bytemuck::fill_zeroes(next);
+            add_combination::<W, M>(next, multiples, power);
             power.copy_from_slice(next);
         }
 
@@ -58,8 +58,8 @@ pub(super) fn derive<W: Word, const M: usize>(
         let full_degree = berlekamp_massey::single(&planes, t, &mut minimal, arena);
         let monic =
             sliced::mul(&minimal, &sliced::inverse(&sliced::splat(sliced::lane(&minimal, t))));
-        for (i, bytes) in goppa.as_chunks_mut().0.iter_mut().enumerate() {
-            *bytes = (sliced::lane(&monic, i) as u16).to_le_bytes();
+        for (i, bytes) in goppa.chunks_exact_mut(Code::<M>::ELEMENT_BYTES).enumerate() {
+            bytes.copy_from_slice(&sliced::lane(&monic, i).to_le_bytes()[..bytes.len()]);
         }
         full_degree
     })
@@ -81,14 +81,18 @@ fn pop<W: Word, const M: usize>(vector: &mut [W::Packed<M>]) -> u32 {
     following.first()
 }
 
-#[inline(always)]
-fn add_multiple<W: Word, const M: usize>(
+/// Adds each of `vectors`, times the next element that it takes from `factors`.
+fn add_combination<W: Word, const M: usize>(
     sum: &mut [W::Packed<M>],
-    vector: &[W::Packed<M>],
-    factor: u32,
+    vectors: &[W::Packed<M>],
+    factors: &mut [W::Packed<M>],
 ) {
-    let multiplier = <W::Packed<M>>::multiplier(factor);
-    for (sum, &group) in sum.iter_mut().zip(vector) {
-        *sum = sum.plus_product(group, &multiplier);
-    }
+    frame!(W, {
+        for vector in vectors.chunks_exact(sum.len()) {
+            let multiplier = <W::Packed<M>>::multiplier(pop::<W, M>(factors));
+            for (sum, &group) in sum.iter_mut().zip(vector) {
+                *sum = sum.plus_product(group, &multiplier);
+            }
+        }
+    });
 }

@@ -1,15 +1,15 @@
 //! Key generation: section 6 of McBits, with the derivations of Classic McEliece.
 
-mod goppa_polynomial;
+pub(crate) mod goppa_polynomial;
 pub(crate) mod ordering;
 mod pivots;
 pub(crate) mod systematic;
 
 use gf2m::matrix::TILE;
-use gf2m::{AnyWord, Arena, Kernel, Mask, Sliced, Word, benes, largest};
+use gf2m::{AnyWord, Arena, Kernel, LANES, Mask, Sliced, Word, benes, largest};
 
 use crate::code::Code;
-use systematic::ParityCheck;
+use systematic::{Columns, ParityCheck};
 
 /// One attempt at a key pair, from random bytes. It returns whether it succeeded, which is public.
 /// About 29% do, or nearly all in semi-systematic form.
@@ -51,7 +51,7 @@ impl<const M: usize> Kernel for Attempt<'_, '_, M> {
             goppa_polynomial::derive::<W, M>(code, self.polynomial_entropy, goppa, arena.scope())
                 & ordering::derive(self.ordering_entropy, permutation, arena.scope());
         let (pivots, full_rank) =
-            ParityCheck { code, goppa, permutation }.last_pivots(arena.scope());
+            ParityCheck::new(code, &Columns { goppa, permutation }).last_pivots(arena.scope());
         let pivot_set = pivots.iter().fold(0, |set, pivot| set | pivot);
         let allowed = if code.semi_systematic {
             Mask::TRUE
@@ -65,11 +65,16 @@ impl<const M: usize> Kernel for Attempt<'_, '_, M> {
         }
 
         if code.semi_systematic {
-            pivots::move_into_place(permutation, code.rows() - TILE, &pivots);
+            let start = code.rows() - TILE;
+            let [low, high] = permutation[start / LANES..]
+                .first_chunk_mut()
+                .expect("the window is far from the end");
+            pivots::move_into_place([low, high], start % LANES, &pivots);
         }
         self.pivots.copy_from_slice(&pivot_set.to_le_bytes()[..self.pivots.len()]);
         if let Some(public) = self.public {
-            ParityCheck { code, goppa, permutation }.write_public_key(public, arena.scope());
+            ParityCheck::new(code, &Columns { goppa, permutation })
+                .write_public_key(public, arena.scope());
         }
         benes::control_bits(permutation, self.control, arena);
         true

@@ -2,7 +2,7 @@
 
 use gf2m::matrix::{Square, transpose};
 use gf2m::sort::{Records, positions_with, sort};
-use gf2m::{AnyWord, Arena, LANES, Mask, Sliced, Word, frame};
+use gf2m::{AnyWord, Arena, LANE_BITS, LANES, Mask, Sliced, Word, frame};
 
 use crate::code::Code;
 
@@ -11,12 +11,8 @@ pub(crate) const fn key_bytes<const M: usize>() -> usize {
     if M <= 16 { 4 } else { 8 }
 }
 
-const fn key_bits<const M: usize>() -> usize {
-    8 * key_bytes::<M>()
-}
-
 pub(crate) const fn room<const M: usize>() -> usize {
-    Arena::room_for::<AnyWord>((key_bits::<M>() + M) * Code::<M>::WORDS)
+    Arena::room_for::<AnyWord>((8 * key_bytes::<M>() + M) * Code::<M>::WORDS)
         + Arena::room_for::<Square<AnyWord>>(1)
 }
 
@@ -25,29 +21,44 @@ pub(crate) const fn room<const M: usize>() -> usize {
 pub(crate) fn derive<W: Word, const M: usize>(
     entropy: &[u8],
     permutation: &mut [Sliced<W, M>],
+    arena: Arena<'_>,
+) -> Mask {
+    let positions = permutation.as_flattened_mut();
+    if const { key_bytes::<M>() == 4 } {
+        sort_positions::<W, 4>(entropy.as_chunks().0, positions, M, arena)
+    } else {
+        sort_positions::<W, 8>(entropy.as_chunks().0, positions, M, arena)
+    }
+}
+
+fn sort_positions<W: Word, const KEY_BYTES: usize>(
+    keys: &[[u8; KEY_BYTES]],
+    positions: &mut [W],
+    m: usize,
     mut arena: Arena<'_>,
 ) -> Mask {
-    let width = key_bits::<M>() + M;
-    let planes = arena.take::<W>(width * permutation.len());
+    let planes = arena.take::<W>((8 * KEY_BYTES + m) << (m - LANE_BITS));
     let square = arena.take_one::<Square<W>>();
     frame!(W, {
-        let keys = entropy.chunks_exact(LANES * key_bytes::<M>());
-        for (word, (record, keys)) in planes.chunks_exact_mut(width).zip(keys).enumerate() {
-            for (row, key) in square.iter_mut().zip(keys.chunks_exact(key_bytes::<M>())) {
+        let (key_bits, width) = (8 * KEY_BYTES, 8 * KEY_BYTES + m);
+        for (word, (record, keys)) in
+            planes.chunks_exact_mut(width).zip(keys.chunks(LANES)).enumerate()
+        {
+            for (row, key) in square.iter_mut().zip(keys) {
                 let mut padded = [0; 8];
-                padded[..key_bytes::<M>()].copy_from_slice(key);
+                padded[..KEY_BYTES].copy_from_slice(key);
                 *row = W::splat(u64::from_le_bytes(padded));
             }
             transpose(square);
-            record[..key_bits::<M>()].copy_from_slice(&square[..key_bits::<M>()]);
-            for bit in 0..M {
-                record[key_bits::<M>() + bit] = positions_with(bit, word);
+            record[..key_bits].copy_from_slice(&square[..key_bits]);
+            for bit in 0..m {
+                record[key_bits + bit] = positions_with(bit, word);
             }
         }
-        let rank_bits: [usize; M] = core::array::from_fn(|bit| bit);
-        let distinct = sort(Records { planes, width }, key_bits::<M>(), &rank_bits);
-        for (positions, record) in permutation.iter_mut().zip(planes.chunks_exact(width)) {
-            positions.copy_from_slice(&record[key_bits::<M>()..]);
+        let rank_bits: [usize; 20] = core::array::from_fn(|bit| bit);
+        let distinct = sort(Records { planes, width }, key_bits, &rank_bits[..m]);
+        for (positions, record) in positions.chunks_exact_mut(m).zip(planes.chunks_exact(width)) {
+            positions.copy_from_slice(&record[key_bits..]);
         }
         distinct
     })

@@ -2,7 +2,7 @@
 //! of 64 columns, and those columns are then moved into place. Nearly every attempt has such pivots.
 
 use gf2m::matrix::TILE;
-use gf2m::{LANES, Mask, Sliced, Word, bits, frame};
+use gf2m::{Mask, Word, bits, frame};
 
 /// The pivots of a matrix in systematic form, as a set of columns of the window.
 pub(super) const IN_PLACE: u64 = (1 << TILE) - 1;
@@ -25,18 +25,17 @@ pub(super) fn find(mut rows: [u64; TILE]) -> ([u64; TILE], Mask) {
     (pivots, full_rank)
 }
 
-/// In the window that starts at position `start`, swaps each position i with pivot i, in that order.
-pub(super) fn move_into_place<W: Word, const M: usize>(
-    permutation: &mut [Sliced<W, M>],
+/// In the window from lane `start` of two words of the permutation, swaps each position i with pivot i, in
+/// that order.
+pub(super) fn move_into_place<W: Word>(
+    [low, high]: [&mut [W]; 2],
     start: usize,
     pivots: &[u64; TILE],
 ) {
-    let [low, high] =
-        permutation[start / LANES..].first_chunk_mut().expect("the window is far from the end");
     frame!(W, {
-        for b in 0..M {
+        for b in 0..low.len() {
             let mut plane = [low[b], high[b]];
-            let before = bits::read::<W>(bytemuck::bytes_of(&plane), start % LANES).limbs()[0];
+            let before = bits::read::<W>(bytemuck::bytes_of(&plane), start).limbs()[0];
             let mut window = before;
             for (i, &pivot) in pivots.iter().enumerate() {
                 let differ =
@@ -44,7 +43,7 @@ pub(super) fn move_into_place<W: Word, const M: usize>(
                 window ^= differ & (pivot | 1 << i);
             }
             let change = W::from_limbs([before ^ window, 0, 0, 0]);
-            bits::add(bytemuck::bytes_of_mut(&mut plane), start % LANES, change, 2 * TILE);
+            bits::add(bytemuck::bytes_of_mut(&mut plane), start, change, 2 * TILE);
             [low[b], high[b]] = plane;
         }
     });

@@ -4,43 +4,74 @@
 //! tiles, L gets a few more rows and columns in front, with the identity where they cross.
 
 use gf2m::matrix::{self, AnyTile, Clear, TILE, Tile};
-use gf2m::{AnyWord, Arena, LANES, Mask, Sliced, Word, bits, frame, largest};
+use gf2m::{AnyWord, Arena, LANES, Mask, Sliced, Word, bits, frame, largest, sliced};
 
 use super::pivots;
 use crate::code::Code;
-use crate::parity_check::{for_each_plane, goppa_inverse, support};
+use crate::parity_check::{goppa_inverse, support};
 
 /// The columns of tiles in a word.
 const STRIP: usize = LANES / TILE;
 
-const fn height<const M: usize>(code: &Code<M>) -> usize {
-    code.rows().div_ceil(TILE)
-}
-
 pub(crate) const fn room<const M: usize>(code: &Code<M>) -> usize {
-    let height = height(code);
+    let height = code.rows().div_ceil(TILE);
     Arena::room_for::<AnyTile>(2 * height * height)
         + Arena::room_for::<AnyWord>(height * TILE)
         + largest(&[matrix::eliminate_room(height), 2 * Arena::room_for::<AnyTile>(height)])
 }
 
-/// The secret parity-check matrix. Row im + b has bit b of αⁱ / g(α).
-pub(crate) struct ParityCheck<'a, W, const M: usize> {
-    pub code: &'a Code<M>,
+/// What makes the columns of the secret parity-check matrix. Row im + b has bit b of αⁱ / g(α).
+pub(crate) struct Columns<'a, W, const M: usize> {
     pub goppa: &'a [u8],
     pub permutation: &'a [Sliced<W, M>],
 }
 
-impl<W: Word, const M: usize> ParityCheck<'_, W, M> {
-    /// The rows and columns added in front.
-    fn margin(&self) -> usize {
-        height(self.code) * TILE - self.code.rows()
+/// It hides the field, so that all degrees share the linear algebra.
+trait Strips<W> {
+    /// Writes a word of each row: the 256 columns from `first` on, cyclically.
+    fn write(&self, first: usize, rows: &mut [W]);
+}
+
+impl<W: Word, const M: usize> Strips<W> for Columns<'_, W, M> {
+    fn write(&self, first: usize, rows: &mut [W]) {
+        let [low, high] = [0, 1].map(|k| &self.permutation[(first / LANES + k) % Code::<M>::WORDS]);
+        frame!(W, {
+            let mut positions = [W::ZERO; M];
+            for b in 0..M {
+                positions[b] = read_across(&low[b], &high[b], first % LANES);
+            }
+            let (alpha, rows) = (support(positions), rows.as_chunks_mut::<M>().0);
+            rows[0] = goppa_inverse(self.goppa, &alpha);
+            for i in 1..rows.len() {
+                rows[i] = sliced::mul(&rows[i - 1], &alpha);
+            }
+        });
+    }
+}
+
+/// The secret parity-check matrix.
+pub(crate) struct ParityCheck<'a, W> {
+    strips: &'a dyn Strips<W>,
+    rows: usize,
+    /// The columns of R, and the bits from the start of one of its rows to the next in a public key.
+    columns: usize,
+    stride: usize,
+    /// The rows of tiles, and the rows and columns that are added in front to fill them.
+    height: usize,
+    margin: usize,
+}
+
+impl<'a, W: Word> ParityCheck<'a, W> {
+    pub fn new<const M: usize>(code: &Code<M>, strips: &'a Columns<'_, W, M>) -> Self {
+        let (rows, height) = (code.rows(), code.rows().div_ceil(TILE));
+        let (columns, stride) = (code.dimension(), code.row_stride());
+        Self { strips, rows, columns, stride, height, margin: height * TILE - rows }
     }
 
     /// The last 32 pivots, as [`pivots::find`] gives them. The mask also tells whether all the earlier
     /// ones are in place.
     pub fn last_pivots(&self, mut arena: Arena<'_>) -> ([u64; TILE], Mask) {
-        let height = height(self.code);
+        let height = self.height;
         let left = arena.take::<W::Tile>((height + 1) * height);
         self.write_left(left, arena.scope());
         let in_place = matrix::eliminate::<W>(left, height, height - 1, Clear::Below, arena);
@@ -59,22 +90,20 @@ impl<W: Word, const M: usize> ParityCheck<'_, W, M> {
 
     /// Writes L⁻¹R row by row. L must be invertible.
     pub fn write_public_key(&self, public: &mut [u8], arena: Arena<'_>) {
-        let (stride, columns) = (self.code.row_stride(), self.code.dimension());
         public.fill(0);
-        self.for_each_strip(
-            arena,
-            #[inline(always)]
-            |first, rows| {
+        self.for_each_strip(arena, &mut |first, rows| {
+            let (public, stride, count) = (&mut *public, self.stride, self.columns - first);
+            frame!(W, {
                 for (row, &word) in rows.iter().enumerate() {
-                    bits::add(public, row * stride + first, word, columns - first);
+                    bits::add(public, row * stride + first, word, count);
                 }
-            },
-        );
+            });
+        });
     }
 
     /// Hands `store` each 256 columns of L⁻¹R, as the index of the first and a word for each row.
-    pub fn for_each_strip(&self, mut arena: Arena<'_>, mut store: impl FnMut(usize, &[W])) {
-        let (height, margin, columns) = (height(self.code), self.margin(), self.code.dimension());
+    pub fn for_each_strip(&self, mut arena: Arena<'_>, store: &mut dyn FnMut(usize, &[W])) {
+        let Self { height, margin, columns, .. } = *self;
         let augmented = arena.take_zeroed(2 * height * height);
         let (left, inverse) = augmented.split_at_mut(height * height);
         self.write_left(left, arena.scope());
@@ -87,7 +116,7 @@ impl<W: Word, const M: usize> ParityCheck<'_, W, M> {
         let [right, product] = [(); 2].map(|()| arena.take(height));
         frame!(W, {
             for first in (0..columns).step_by(LANES) {
-                self.write_strip(self.code.rows() + first, strip);
+                self.write_strip(self.rows + first, strip);
                 for piece in 0..(columns - first).div_ceil(TILE).min(STRIP) {
                     read_tiles(strip, piece, right);
                     matrix::multiply_column::<W>(inverse, right, product);
@@ -100,11 +129,11 @@ impl<W: Word, const M: usize> ParityCheck<'_, W, M> {
 
     /// Fills columns of tiles from the left edge of the margin on.
     fn write_left(&self, tiles: &mut [W::Tile], mut arena: Arena<'_>) {
-        let (height, margin) = (height(self.code), self.margin());
+        let Self { height, margin, .. } = *self;
         let strip = arena.take::<W>(height * TILE);
         frame!(W, {
             for (word, columns) in tiles.chunks_mut(STRIP * height).enumerate() {
-                self.write_strip((word * LANES + (1 << M) - margin) % (1 << M), strip);
+                self.write_strip((word * LANES).wrapping_sub(margin), strip);
                 if word == 0 {
                     for (row, entries) in strip.iter_mut().enumerate() {
                         let diagonal = if row < margin { 1 << row } else { 0 };
@@ -119,22 +148,17 @@ impl<W: Word, const M: usize> ParityCheck<'_, W, M> {
         });
     }
 
-    /// The 256 columns from `first` on, cyclically, below a margin of zeros.
+    /// The 256 columns from `first` on, below a margin of zeros.
     fn write_strip(&self, first: usize, strip: &mut [W]) {
-        let (margin, rows) = strip.split_at_mut(self.margin());
-        frame!(W, {
-            margin.fill(W::ZERO);
-            let low = &self.permutation[first / LANES];
-            let high = &self.permutation[(first / LANES + 1) % Code::<M>::WORDS];
-            let mut positions = [W::ZERO; M];
-            for b in 0..M {
-                positions[b] = bits::read(bytemuck::bytes_of(&[low[b], high[b]]), first % LANES);
-            }
-            let alpha = support(positions);
-            let scale = goppa_inverse(self.goppa, &alpha);
-            for_each_plane(scale, &alpha, self.code.t, |i, b, plane| rows[i * M + b] = plane);
-        });
+        let (margin, rows) = strip.split_at_mut(self.margin);
+        bytemuck::fill_zeroes(margin);
+        self.strips.write(first, rows);
     }
+}
+
+/// The lanes from `first` on of two consecutive words. All planes share one copy of this.
+fn read_across<W: Word>(low: &W, high: &W, first: usize) -> W {
+    frame!(W, bits::read(bytemuck::bytes_of(&[*low, *high]), first))
 }
 
 /// Takes one column of tiles from a strip of rows.

@@ -7,9 +7,9 @@ use bytemuck::cast;
 
 use super::portable::{Block, weight_by_shifts};
 use crate::circuit::product_added;
-use crate::layout::TILE;
+use crate::layout::{LANES_WITH, TILE};
 use crate::machine::{barrier32, keep_loop_rolled};
-use crate::word::{LIMB_LANES_WITH, parity};
+use crate::word::parity;
 use crate::{Mask, Word};
 
 /// The lane bits that count within a `u32`.
@@ -127,7 +127,7 @@ impl Word for Narrow {
             6 => Self(each!(k => self.0[k ^ 2])),
             5 => Self(each!(k => self.0[k ^ 1])),
             _ => {
-                let high = Self([(LIMB_LANES_WITH[bit] as u32).to_le(); 8]);
+                let high = Self([(LANES_WITH[bit][0] as u32).to_le(); 8]);
                 (self & high).shift_halves_down(1 << bit) | (self.shift_halves_up(1 << bit) & high)
             }
         }
@@ -142,7 +142,7 @@ impl Word for Narrow {
     #[inline(never)]
     fn exchange_in_place(x: &mut Self, y: &mut Self, bit: usize) {
         if bit < INNER_BITS {
-            let low = !LIMB_LANES_WITH[bit] as u32;
+            let low = !LANES_WITH[bit][0] as u32;
             for k in 0..8 {
                 let moved = (x.at(k) >> (1 << bit) ^ y.at(k)) & low;
                 x.0[k] ^= (moved << (1 << bit)).to_le();

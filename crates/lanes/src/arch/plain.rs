@@ -1,9 +1,8 @@
 //! The layouts of the portable and narrow words, in plain integers.
 
 use crate::circuit::{Plane, product_added};
-use crate::layout::{Packed, TILE, Tile};
+use crate::layout::{LANES_WITH, Packed, TILE, Tile};
 use crate::machine::barrier;
-use crate::word::LIMB_LANES_WITH;
 use crate::{Mask, Sliced, Word};
 
 /// An integer's worth of bitsliced elements. A multiplier is one element in every lane.
@@ -117,7 +116,7 @@ impl Tile for [u32; TILE] {
         for bit in 0..5 {
             for i in (0..TILE).filter(|i| i >> bit & 1 == 0) {
                 let moved =
-                    (rows[i] >> (1 << bit) ^ rows[i | 1 << bit]) & !LIMB_LANES_WITH[bit] as u32;
+                    (rows[i] >> (1 << bit) ^ rows[i | 1 << bit]) & !LANES_WITH[bit][0] as u32;
                 rows[i] ^= moved << (1 << bit);
                 rows[i | 1 << bit] ^= moved;
             }

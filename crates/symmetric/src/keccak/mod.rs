@@ -9,8 +9,8 @@ use core::borrow::BorrowMut;
 
 use lanes::machine::IS_NARROW;
 use lanes::{Backend, keep_loop_rolled, wipe};
-use permutation::Permute;
 pub use permutation::{SIDE_BY_SIDE, State};
+use permutation::{permute_alone, permute_together};
 
 /// How many inputs are worth hashing together. Where that gains nothing, more would only take stack.
 pub const BATCH: usize = if IS_NARROW { 1 } else { SIDE_BY_SIDE };
@@ -126,12 +126,19 @@ impl<const RATE: usize, const SUFFIX: u8, S: BorrowMut<State>> Sponge<RATE, SUFF
     }
 
     fn permute(&mut self) {
-        Self::permute_each(core::slice::from_mut(self));
+        permute_alone(self.backend, self.state.borrow_mut());
     }
 
     fn permute_each(sponges: &mut [Self]) {
-        if let Some(first) = sponges.first() {
-            first.backend.run(Permute(sponges.iter_mut().map(|sponge| sponge.state.borrow_mut())));
+        let Some(&Self { backend, .. }) = sponges.first() else { return };
+        let mut states = sponges.iter_mut().map(|sponge| sponge.state.borrow_mut());
+        while let Some(first) = states.next() {
+            match states.next() {
+                Some(second) => {
+                    permute_together(backend, [first, second], [states.next(), states.next()])
+                }
+                None => permute_alone(backend, first),
+            }
         }
     }
 
@@ -205,7 +212,7 @@ impl<const RATE: usize, const SUFFIX: u8> Stream<RATE, SUFFIX> {
     pub fn read_with(&mut self, mut output: &mut [u8], other: &mut Self, unread: &mut &mut [u8]) {
         while self.0.drain_block(&mut output) {
             if other.0.drain_block(unread) {
-                self.0.backend.run(Permute([&mut self.0.state, &mut other.0.state].into_iter()));
+                self.permute_with(&mut other.0.state);
             } else {
                 self.0.permute();
             }
@@ -221,9 +228,13 @@ impl<const RATE: usize, const SUFFIX: u8> Stream<RATE, SUFFIX> {
     ) {
         while other.offset + input.len() >= OTHER_RATE && self.0.drain_block(&mut output) {
             other.fill_block(&mut input);
-            self.0.backend.run(Permute([&mut self.0.state, &mut other.state].into_iter()));
+            self.permute_with(&mut other.state);
         }
         self.read(output);
         other.absorb(input);
+    }
+
+    fn permute_with(&mut self, other: &mut State) {
+        permute_together(self.0.backend, [&mut self.0.state, other], [None, None]);
     }
 }

@@ -3,7 +3,7 @@
 use core::hint::black_box;
 use core::ops::{BitAnd, BitXor, Not};
 
-use lanes::{Kernel, Word, frame, transpose_limbs, unrolled};
+use lanes::{Backend, Kernel, Word, frame, transpose_limbs, unrolled};
 
 /// Little-endian lanes.
 pub type State = [u64; 25];
@@ -11,22 +11,47 @@ pub type State = [u64; 25];
 /// The states that one word permutes at once.
 pub const SIDE_BY_SIDE: usize = 4;
 
-/// Permutes any number of states.
-pub(super) struct Permute<I>(pub I);
+// Neither entry is generic, so the permutation is compiled here once, and not in each crate that hashes.
 
-impl<'a, I: ExactSizeIterator<Item = &'a mut State>> Kernel for Permute<I> {
+/// Permutes one state.
+#[inline(never)]
+pub(super) fn permute_alone(backend: Backend, state: &mut State) {
+    backend.run(Alone(state));
+}
+
+/// Permutes two states, and up to two more.
+#[inline(never)]
+pub(super) fn permute_together(
+    backend: Backend,
+    two: [&mut State; 2],
+    more: [Option<&mut State>; 2],
+) {
+    backend.run(Together(two, more));
+}
+
+struct Alone<'a>(&'a mut State);
+
+impl Kernel for Alone<'_> {
     type Output = ();
 
-    fn run<W: Word>(mut self) {
-        while W::IS_VECTOR && self.0.len() > 1 {
-            let mut spare = [[0; 25]; SIDE_BY_SIDE - 2];
-            let mut spare = spare.iter_mut();
-            permute_four::<W>(core::array::from_fn(|_| match self.0.next() {
-                Some(state) => state,
-                None => spare.next().expect("two states and two spares"),
-            }));
+    fn run<W: Word>(self) {
+        permute_one::<W>(self.0);
+    }
+}
+
+struct Together<'a>([&'a mut State; 2], [Option<&'a mut State>; 2]);
+
+impl Kernel for Together<'_> {
+    type Output = ();
+
+    fn run<W: Word>(self) {
+        let Self([a, b], [c, d]) = self;
+        if W::IS_VECTOR {
+            let [third, fourth] = &mut [[0; 25]; 2];
+            permute_four::<W>([a, b, c.unwrap_or(third), d.unwrap_or(fourth)]);
+        } else {
+            [Some(a), Some(b), c, d].into_iter().flatten().for_each(permute_one::<W>);
         }
-        self.0.for_each(permute_one::<W>);
     }
 }
 
