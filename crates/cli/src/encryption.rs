@@ -73,8 +73,8 @@ impl Read for Sampling<'_> {
 /// Why data that begins with `sample` did not open.
 fn explain(error: Error, sample: &[u8], scheme: Scheme) -> String {
     let has_no_header = error == Error::NotAStream;
-    let likely = has_no_header.then(|| likeness::other_kind(sample)).flatten();
-    match likely.as_deref().or_else(|| likeness::mangling(sample)) {
+    let likely = if has_no_header { likeness::of(sample) } else { likeness::mangling(sample) };
+    match likely {
         Some(cause) => format!("{error}; {cause}"),
         None if has_no_header && sample.len() == scheme.ciphertext_bytes() => {
             format!("{error}; if it is a bare ciphertext, open it with `codekem decapsulate`")

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use codekem::{AnySecretKey, Item, Reuse, SharedSecret, SysRng, Zeroizing};
-use codekem_files::{Access, At, Files, Output, Result, commit, input_name};
+use codekem_files::{Access, At, Failure, Files, Output, Result, commit, input_name};
 
 use crate::arguments::{Decapsulate, Encapsulate};
 use crate::{bare, one_time, reuse};
@@ -33,6 +33,10 @@ pub fn decapsulate(arguments: &Decapsulate) -> Result {
     let mut output = files.create(Path::new("-"), "shared secret", Access::Owner)?;
     let open = |key: AnySecretKey| key.decapsulate_once(&ciphertext).at(input_name(path));
     let shared = match scheme.reuse() {
+        Reuse::Never if output.was_closed() => {
+            let cause = "it is closed, so the secret would be lost; the key is not spent";
+            return Err(Failure::at("standard output", cause));
+        }
         Reuse::Never => one_time::spend(key_path, scheme, open)?,
         _ => open(secret)?,
     };

@@ -3,6 +3,7 @@
 use codekem::cfs::{self, Cfs, Cfs20_8, KeyFile, SigningKey, VerifyingKey};
 use codekem::{KeyFileError, Status};
 use codekem_files::{Files, Result};
+use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use crate::any_key::Key;
@@ -17,17 +18,12 @@ pub fn run(Inspect { json, file }: &Inspect) -> Result {
         Err(KeyFileError::SignatureKey) => describe_signature_key(&contents).map_err(explain)?,
         key => describe_kem_key(key.map_err(explain)?)?,
     };
-    // No value holds a character that JSON escapes.
-    let line = |(name, value): (&str, String)| match json {
-        true => format!(r#""{name}":"{value}""#),
-        false => format!("{name:12} {value}"),
-    };
-    let lines = Vec::from_iter(fields.into_iter().map(line));
-    files.standard_output()?.line(if *json {
-        format!("{{{}}}", lines.join(","))
-    } else {
-        lines.join("\n")
-    })
+    let mut output = files.standard_output()?;
+    if *json {
+        return output.line(Value::from_iter(fields).to_string());
+    }
+    let lines = fields.iter().map(|(name, value)| format!("{name:12} {value}"));
+    output.line(Vec::from_iter(lines).join("\n"))
 }
 
 type Fields = Vec<(&'static str, String)>;

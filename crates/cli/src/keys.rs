@@ -61,7 +61,7 @@ pub fn explain(
         KeyFileError::Key(Error::Length { item, expected, actual, hint: None, .. }) => {
             likeness::wrong_length(contents, item, expected, actual)
         }
-        _ => likeness::mangling(contents).map(String::from),
+        _ => likeness::mangling(contents),
     };
     let likely = likely.map_or(String::new(), |cause| format!("; {cause}"));
     let cause = match (&error, scheme) {

@@ -37,6 +37,11 @@ const MARKS: [(&str, &str); 19] = [
 const MAGIC: &str = "codekem\x01";
 const HEX: [Range; 5] = [(b'0', b':'), (b'A', b'F'), (b'a', b'f'), SPACE[0], SPACE[1]];
 
+/// Says what a file is or what befell it, if either shows.
+pub fn of(contents: &[u8]) -> Option<String> {
+    other_kind(contents).or_else(|| mangling(contents))
+}
+
 /// Says what an intact file of another kind is.
 pub fn other_kind(contents: &[u8]) -> Option<String> {
     if starts_with(contents, MAGIC)
@@ -59,31 +64,28 @@ pub fn other_kind(contents: &[u8]) -> Option<String> {
 }
 
 /// Says how a binary file seems to have been turned into text, and what to do.
-pub fn mangling(contents: &[u8]) -> Option<&'static str> {
+pub fn mangling(contents: &[u8]) -> Option<String> {
     let text = sample(contents);
     let is_marked = text.len() < contents.len().min(SAMPLE_BYTES);
     // The sample may end within a character, and a stream holds no secret.
     let is_utf8 = || text.len() > 2 * stream::PEEK_BYTES && text.utf8_chunks().count() <= 1;
-    if starts_with(&text, MAGIC) && (is_marked || is_utf8())
+    let cause = if starts_with(&text, MAGIC) && (is_marked || is_utf8())
         || is_marked && !is_text(&text)
         || holds(&text, "\u{fffd}\u{fffd}")
     {
-        Some(
-            "it was re-encoded as text, as by `>` or `|` in PowerShell, which cannot be undone: write it \
-             again straight to a file",
-        )
+        "it was re-encoded as text, as by `>` or `|` in PowerShell, which cannot be undone: write it \
+         again straight to a file"
     } else if text.len() >= 32 && all_within(&text, &HEX) {
-        Some("it looks like hexadecimal: turn it into bytes, as with `xxd -r -p`")
+        "it looks like hexadecimal: turn it into bytes, as with `xxd -r -p`"
     } else if layout::is_encoded(&text) {
-        Some("it looks like base64: turn it into bytes, as with `base64 -d`")
+        "it looks like base64: turn it into bytes, as with `base64 -d`"
     } else if !is_text(&text) && has_only_crlf(&text) {
-        Some(
-            "its line ends were likely converted to CRLF, as by git or a transfer in text mode: copy it \
-             again as binary",
-        )
+        "its line ends were likely converted to CRLF, as by git or a transfer in text mode: copy it \
+         again as binary"
     } else {
-        None
-    }
+        return None;
+    };
+    Some(cause.into())
 }
 
 /// The likely cause of a bare item's wrong length, where its own scheme knows none.
@@ -98,7 +100,7 @@ pub fn wrong_length(contents: &[u8], item: Item, expected: usize, actual: usize)
         }
         _ => None,
     };
-    other_kind(contents).or_else(|| mangling(contents).map(String::from)).or_else(|| {
+    of(contents).or_else(|| {
         let excess = contents.get(expected..).filter(|excess| (1..=2).contains(&excess.len()));
         if excess.is_some_and(|excess| all_within(excess, &SPACE[..1])) {
             return Some("a line end follows it, as an editor or `echo` adds one".into());

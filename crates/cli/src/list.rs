@@ -3,6 +3,7 @@
 use codekem::cfs::{Cfs, Cfs20_8 as C, WHY_STUDY_ONLY};
 use codekem::{Reuse, Scheme, SharedSecret};
 use codekem_files::{Files, Result};
+use serde_json::{Value, json};
 
 use crate::arguments::List;
 
@@ -15,7 +16,7 @@ pub fn run(arguments: &List) -> Result {
     let mut output = Files::default().standard_output()?;
     if arguments.json {
         let mut objects = Scheme::all().map(kem_json).chain([cfs_json()]);
-        return objects.try_for_each(|object| output.line(object));
+        return objects.try_for_each(|object| output.line(object.to_string()));
     }
     let width = Scheme::all().map(|scheme| scheme.name().len()).max().unwrap_or(0);
     let mut row = |[name, status, reuse, public, secret, ciphertext]: [String; 6]| {
@@ -51,31 +52,28 @@ fn cfs_row() -> [String; 6] {
     ]
 }
 
-/// No name holds a character that JSON escapes.
-fn kem_json(scheme: Scheme) -> String {
-    let (status, reuse) = (scheme.status(), scheme.reuse());
-    let sizes = json_sizes(&[
-        ("public_key", scheme.public_key_bytes()),
-        ("secret_key", scheme.secret_key_bytes()),
-        ("ciphertext", scheme.ciphertext_bytes()),
-        ("shared_secret", SharedSecret::BYTES),
-        ("seed", scheme.seed_bytes()),
-    ]);
-    format!(r#"{{"name":"{scheme}","status":"{status}","reuse":"{reuse}"{sizes}}}"#)
+fn kem_json(scheme: Scheme) -> Value {
+    json!({
+        "name": scheme.name(),
+        "status": scheme.status().to_string(),
+        "reuse": scheme.reuse().to_string(),
+        "public_key_bytes": scheme.public_key_bytes(),
+        "secret_key_bytes": scheme.secret_key_bytes(),
+        "ciphertext_bytes": scheme.ciphertext_bytes(),
+        "shared_secret_bytes": SharedSecret::BYTES,
+        "seed_bytes": scheme.seed_bytes(),
+    })
 }
 
-fn cfs_json() -> String {
-    let sizes = json_sizes(&[
-        ("public_key", C::PUBLIC_KEY_BYTES),
-        ("secret_key", C::SECRET_KEY_BYTES),
-        ("signature", C::SIGNATURE_BYTES),
-        ("seed", C::SEED_BYTES),
-    ]);
-    let standing = format!(r#""status":"{}","reason":"{WHY_STUDY_ONLY}""#, C::STATUS);
-    format!(r#"{{"name":"{}",{standing},"reuse":"{CFS_REUSE}"{sizes}}}"#, C::NAME)
-}
-
-/// The fields of an object, each after a comma.
-fn json_sizes(sizes: &[(&str, usize)]) -> String {
-    sizes.iter().map(|(item, bytes)| format!(r#","{item}_bytes":{bytes}"#)).collect()
+fn cfs_json() -> Value {
+    json!({
+        "name": C::NAME,
+        "status": C::STATUS.to_string(),
+        "reason": WHY_STUDY_ONLY,
+        "reuse": CFS_REUSE.to_string(),
+        "public_key_bytes": C::PUBLIC_KEY_BYTES,
+        "secret_key_bytes": C::SECRET_KEY_BYTES,
+        "signature_bytes": C::SIGNATURE_BYTES,
+        "seed_bytes": C::SEED_BYTES,
+    })
 }

@@ -47,11 +47,9 @@ fn read_key<K: KeyFile>(
     K::from_key_file(&contents).map_err(|error| match error {
         KeyFileError::NotAKeyFile if !contents.is_empty() => {
             let (name, actual) = (Name::Cfs, contents.len());
-            let cause = likeness::other_kind(&contents)
-                .or_else(|| likeness::mangling(&contents).map(String::from))
-                .unwrap_or(format!(
-                    "a bare {role} for {name} has {bare_bytes} bytes, but this has {actual}"
-                ));
+            let cause = likeness::of(&contents).unwrap_or(format!(
+                "a bare {role} for {name} has {bare_bytes} bytes, but this has {actual}"
+            ));
             Failure::at(input_name(path), format_args!("{error}; {cause}"))
         }
         error => keys::explain(error, path, role, None, &contents),

@@ -1,50 +1,41 @@
 //! Whether two names lead to one file.
 
 use std::fs::File;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
+
+use same_file::Handle;
 
 use crate::stream::Stream;
 
 #[derive(Debug, PartialEq)]
 pub enum Identity {
-    Stored {
-        device: u64,
-        number: u64,
-    },
-    /// The canonical path of a file that is yet to be made.
-    Future(PathBuf),
+    /// The hash of a [`Handle`]. That itself would keep the file open, and `dfr` merges thousands.
+    Stored(u64),
+    /// The canonical path of a file that is yet to be made, or that cannot be read.
+    Named(PathBuf),
     Stream(Stream),
 }
 
-/// `None` stands for what may serve twice: a terminal, a socket, `/dev/null`.
-#[cfg(unix)]
 impl Identity {
+    /// `None` stands for what may serve twice: a terminal, a socket, `/dev/null`.
     pub fn of_open(file: &File) -> Option<Self> {
-        Self::of(&file.metadata().ok()?)
+        #[cfg(unix)]
+        let is_shared = {
+            use std::os::unix::fs::FileTypeExt;
+            let kind = file.metadata().ok()?.file_type();
+            kind.is_char_device() || kind.is_socket()
+        };
+        #[cfg(windows)]
+        let is_shared = !is_regular(file);
+        let handle = file.try_clone().and_then(Handle::from_file).ok().filter(|_| !is_shared)?;
+        Some(Self::Stored(BuildHasherDefault::<DefaultHasher>::new().hash_one(handle)))
     }
 
-    pub fn of_path(path: &Path) -> Option<Self> {
-        Self::of(&path.metadata().ok()?)
-    }
-
-    fn of(metadata: &std::fs::Metadata) -> Option<Self> {
-        use std::os::unix::fs::{FileTypeExt, MetadataExt};
-        let shared = metadata.file_type().is_char_device() || metadata.file_type().is_socket();
-        (!shared).then(|| Self::Stored { device: metadata.dev(), number: metadata.ino() })
-    }
-}
-
-/// `None` stands for what is on no disk.
-#[cfg(windows)]
-impl Identity {
-    pub fn of_open(file: &File) -> Option<Self> {
-        let found = winapi_util::file::information(file).ok().filter(|_| is_regular(file))?;
-        Some(Self::Stored { device: found.volume_serial_number(), number: found.file_index() })
-    }
-
-    pub fn of_path(path: &Path) -> Option<Self> {
-        use std::os::windows::fs::OpenOptionsExt;
-        Self::of_open(&File::options().access_mode(0).open(path).ok()?)
+    /// For the canonical path of a regular file.
+    pub fn of_path(path: &Path) -> Self {
+        let opened = File::open(path).ok().and_then(|file| Self::of_open(&file));
+        opened.unwrap_or_else(|| Self::Named(path.into()))
     }
 }
 

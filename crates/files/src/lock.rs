@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use codekem::Zeroizing;
 
+use crate::stream::{is_device, names_open_stream};
 use crate::{Input, disk};
 
 /// A run holds a lock for a moment. One that is held for longer may be the parent's, as with `flock`.
@@ -65,7 +66,7 @@ pub struct LockedFile(File);
 impl LockedFile {
     /// Fails unless the file can be overwritten in place. Even root respects one that is read-only.
     pub fn open(path: &Path) -> io::Result<Self> {
-        if crate::names_open_stream(path) || crate::output::is_device(path) || !path.is_file() {
+        if names_open_stream(path) || is_device(path) || !path.is_file() {
             return Err(io::Error::other("it is a stream, not a regular file"));
         }
         if path.metadata()?.permissions().readonly() {

@@ -1,12 +1,12 @@
 //! Outputs: files that appear whole or not at all, and streams that are written as they are.
 
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File};
 use std::io::{self, ErrorKind, IsTerminal, Write};
-use std::path::{Component, Path, PathBuf, Prefix};
+use std::path::{Path, PathBuf};
 
 use crate::identity::Identity;
 use crate::staged::{self, Staged};
-use crate::stream::{Stream, Waiting};
+use crate::stream::{Stream, Waiting, is_device};
 use crate::terminal::TextOnly;
 use crate::{Access, At, Failure, Files, Result, disk};
 
@@ -47,6 +47,21 @@ impl Output {
     /// A terminal takes only text.
     pub fn is_terminal(&self) -> bool {
         matches!(self.sink, Sink::Terminal(..))
+    }
+
+    /// Whether the program began without this stream. On Unix, Rust then puts `/dev/null` in its place,
+    /// open for reading too, which `>/dev/null` is not.
+    pub fn was_closed(&self) -> bool {
+        #[cfg(unix)]
+        if rustix::fs::fcntl_getfl(self.file())
+            .is_ok_and(|it| it.contains(rustix::fs::OFlags::RDWR))
+        {
+            use same_file::Handle;
+            let ours = self.file().try_clone().and_then(Handle::from_file);
+            return ours
+                .is_ok_and(|ours| Handle::from_path("/dev/null").is_ok_and(|it| it == ours));
+        }
+        false
     }
 
     /// The open file, to lock it or to change its mode.
@@ -138,53 +153,45 @@ impl Files {
             return Ok(Output::direct(file, stream.to_string()));
         }
         let name = path.display().to_string();
-        let in_place =
-            |name| Ok(Output::direct(File::options().write(true).open(path).at(&name)?, name));
         if is_device(path) {
-            return in_place(name);
+            return self.write_in_place(path, name, role);
         }
         let existing = match fs::metadata(path) {
             Err(error) if error.kind() == ErrorKind::NotFound => None,
             found => Some(found.at(&name)?),
         };
-        let target = if let Some(existing) = &existing {
-            self.claim(Identity::of_path(path), &name, role)?;
-            if existing.is_dir() {
+        let target = match &existing {
+            None => {
+                let target = future_path(path).at(&name)?;
+                self.claim(Some(Identity::Named(target.clone())), &name, role)?;
+                target
+            }
+            Some(found) if found.is_dir() => {
                 return Err(Failure::at(name, "this is a directory; name a file"));
             }
-            if holds_data(existing) {
+            Some(found) if found.is_file() => {
+                // A symbolic link stays, and what it leads to is replaced.
+                let target = path.canonicalize().at(&name)?;
+                self.claim(Some(Identity::of_path(&target)), &name, role)?;
                 self.allow_replacing(path)?;
+                target
             }
-            if !existing.is_file() {
-                return in_place(name);
+            #[cfg(unix)]
+            Some(found) if std::os::unix::fs::FileTypeExt::is_block_device(&found.file_type()) => {
+                self.allow_replacing(path)?;
+                return self.write_in_place(path, name, role);
             }
-            // A symbolic link stays, and what it leads to is replaced.
-            path.canonicalize().at(&name)?
-        } else {
-            let target = future_path(path).at(&name)?;
-            self.claim(Some(Identity::Future(target.clone())), &name, role)?;
-            target
+            Some(_) => return self.write_in_place(path, name, role),
         };
         let staged = Staged::new(target, existing.is_some(), access).at(&name)?;
         Ok(Output { name, sink: Sink::Staged(staged) })
     }
-}
 
-/// Whether this is Windows' `NUL`, its console or a named pipe, which would pass for a file.
-pub fn is_device(path: &Path) -> bool {
-    let path = std::path::absolute(path).unwrap_or_default();
-    let Some(Component::Prefix(prefix)) = path.components().next() else { return false };
-    let Prefix::DeviceNS(device) = prefix.kind() else { return false };
-    ["nul", "con", "conout$", "pipe"].iter().any(|name| device.eq_ignore_ascii_case(name))
-}
-
-/// Whether writing to this destroys something.
-fn holds_data(metadata: &Metadata) -> bool {
-    #[cfg(unix)]
-    if std::os::unix::fs::FileTypeExt::is_block_device(&metadata.file_type()) {
-        return true;
+    fn write_in_place(&mut self, path: &Path, name: String, role: &'static str) -> Result<Output> {
+        let file = File::options().write(true).open(path).at(&name)?;
+        self.claim(Identity::of_open(&file), &name, role)?;
+        Ok(Output::direct(file, name))
     }
-    metadata.is_file()
 }
 
 /// The canonical path that a new file will have.

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
-use std::path::Path;
+use std::path::{Component, Path, Prefix};
 
 #[cfg(unix)]
 use rustix::fs::OFlags;
@@ -15,6 +15,14 @@ pub struct Stream(i32);
 /// Whether a path is `-`, `/dev/stdout` or the like, and so cannot be kept as a file.
 pub fn names_open_stream(path: &Path) -> bool {
     Stream::named(path, Stream::INPUT).is_some()
+}
+
+/// Whether this is Windows' `NUL`, its console or a named pipe, which would pass for a file.
+pub fn is_device(path: &Path) -> bool {
+    let path = std::path::absolute(path).unwrap_or_default();
+    let Some(Component::Prefix(prefix)) = path.components().next() else { return false };
+    let Prefix::DeviceNS(device) = prefix.kind() else { return false };
+    ["nul", "con", "conout$", "pipe"].iter().any(|name| device.eq_ignore_ascii_case(name))
 }
 
 impl Stream {

@@ -116,7 +116,7 @@ mod tests {
     use proptest::sample::{Index, select};
 
     use super::super::run::Shard;
-    use super::super::text::json_object;
+    use super::super::text::json_line;
     use super::*;
 
     const LABELS: [&str; 3] = [
@@ -182,8 +182,8 @@ mod tests {
             prop_assert_eq!(&decode(encode(&found).as_bytes()).unwrap(), &found);
             for Point { label, tally } in &found.points {
                 prop_assert!(found.range().start + tally.trials() <= found.range().end);
-                let json = json_object(label, found.seed, &[("trials", tally.trials().to_string())]);
-                prop_assert!(serde_json::from_str::<serde_json::Value>(&json).is_ok(), "{json}");
+                let line = json_line(label, found.seed, serde_json::json!({}));
+                prop_assert!(!line.contains(":null"), "{line}");
             }
         }
     }

@@ -3,10 +3,11 @@
 use codekem::Scratch;
 use codekem::lab::{Decoder, Event};
 use codekem_files::{Output, Result};
+use serde_json::{Value, json};
 
 use super::report::Format;
 use super::run::Label;
-use super::text::{joined, json_list, json_object};
+use super::text::{joined, json_line};
 
 #[derive(Default)]
 struct Trace {
@@ -37,7 +38,7 @@ pub fn replay(
     let blocks = label.size("blocks").expect("every label has it") as usize;
     let trace = Trace::record(decoder, blocks, seed, trial)?;
     output.line(match format {
-        Format::Json => json_object(label, seed, &trace.json(trial)),
+        Format::Json => json_line(label, seed, trace.json(trial)),
         _ => format!("trial {trial} of {} seed={seed}\n{}", label.0, trace.text()),
     })
 }
@@ -96,19 +97,24 @@ impl Trace {
         lines.join("\n")
     }
 
-    fn json(&self, trial: u64) -> [(&str, String); 7] {
-        let passes = self.steps().map(|(Pass { iteration, threshold, flips, wrong }, weight)| {
-            let choice = format!(r#""iteration":{iteration},"threshold":{threshold}"#);
-            format!(r#"{{{choice},"flips":{flips},"wrong":{wrong},"syndrome_weight":{weight}}}"#)
+    fn json(&self, trial: u64) -> Value {
+        let passes = self.steps().map(|(pass, weight)| {
+            json!({
+                "iteration": pass.iteration,
+                "threshold": pass.threshold,
+                "flips": pass.flips,
+                "wrong": pass.wrong,
+                "syndrome_weight": weight,
+            })
         });
-        [
-            ("trial", trial.to_string()),
-            ("failed", self.iterations.is_none().to_string()),
-            ("key", json_list(self.key.iter().map(json_list))),
-            ("error", json_list(&self.error)),
-            ("noise_words", json_list(self.noise.iter().map(json_list))),
-            ("syndrome_weight", self.weights[0].to_string()),
-            ("passes", json_list(passes)),
-        ]
+        json!({
+            "trial": trial,
+            "failed": self.iterations.is_none(),
+            "key": self.key,
+            "error": self.error,
+            "noise_words": self.noise,
+            "syndrome_weight": self.weights[0],
+            "passes": Value::from_iter(passes),
+        })
     }
 }

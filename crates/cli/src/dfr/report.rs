@@ -1,9 +1,10 @@
 //! Results as a table, as JSON or as CSV, a line for each point.
 
 use codekem_files::{Output, Result};
+use serde_json::json;
 
 use super::run::Point;
-use super::text::{joined, json_list, json_object};
+use super::text::{joined, json_line};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Format {
@@ -94,19 +95,16 @@ impl Report {
     }
 
     fn json(&self, Point { label, tally }: &Point) -> String {
-        let fields = [
-            ("trials", tally.trials().to_string()),
-            ("failures", tally.failures.to_string()),
-            ("failure_rate", format!("{:?}", tally.rate())),
-            ("upper_bound", format!("{:?}", tally.upper_bound())),
-            (
-                "mean_iterations",
-                tally.mean_iterations().map_or("null".into(), |m| format!("{m:?}")),
-            ),
-            ("histogram", json_list(&tally.histogram)),
-            ("failed_trials", json_list(&tally.failed)),
-        ];
-        json_object(label, self.seed, &fields)
+        let results = json!({
+            "trials": tally.trials(),
+            "failures": tally.failures,
+            "failure_rate": tally.rate(),
+            "upper_bound": tally.upper_bound(),
+            "mean_iterations": tally.mean_iterations(),
+            "histogram": tally.histogram,
+            "failed_trials": tally.failed,
+        });
+        json_line(label, self.seed, results)
     }
 
     fn csv(&self, Point { label, tally }: &Point) -> String {

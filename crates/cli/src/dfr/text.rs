@@ -2,21 +2,23 @@
 
 use std::fmt::Display;
 
+use serde_json::{Map, Value};
+
 use super::run::Label;
 
-/// A point's settings and seed, and then `fields`, whose values are JSON.
-pub fn json_object(label: &Label, seed: u64, fields: &[(&str, String)]) -> String {
+/// One line: a point's settings and seed, and then the fields of the object `results`.
+pub fn json_line(label: &Label, seed: u64, mut results: Value) -> String {
+    // serde_json's own parser may miss the last bit of a fraction.
+    let number =
+        |text: &str| text.parse::<u64>().map_or(text.parse::<f64>().ok().into(), Value::from);
     let settings = label.settings().map(|(name, value)| match name {
-        "scheme" | "decoder" => format!(r#""{name}":"{value}""#),
-        "thresholds" | "line" => format!(r#""{name}":[{value}]"#),
-        _ => format!(r#""{}":{value}"#, name.replace('-', "_")),
+        "scheme" | "decoder" => (name.into(), value.into()),
+        "thresholds" | "line" => (name.into(), value.split(',').map(number).collect()),
+        _ => (name.replace('-', "_"), number(value)),
     });
-    let fields = fields.iter().map(|(name, value)| format!(r#""{name}":{value}"#));
-    format!(r#"{{{},"seed":{seed},{}}}"#, joined(settings, ","), joined(fields, ","))
-}
-
-pub fn json_list(items: impl IntoIterator<Item = impl Display>) -> String {
-    format!("[{}]", joined(items, ","))
+    let mut object = Map::from_iter(settings.chain([("seed".into(), seed.into())]));
+    object.append(results.as_object_mut().expect("results are an object"));
+    Value::Object(object).to_string()
 }
 
 pub fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {

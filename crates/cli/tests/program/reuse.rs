@@ -86,6 +86,19 @@ fn a_mistake_does_not_spend_a_key() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_closed_output_does_not_spend_a_key() {
+    let (desk, _) = sent("");
+    let key = desk.read("sk");
+    let refusal = desk.shell(&format!("codekem {DECAPSULATE} >&-"));
+    assert!(refusal.status.code() == Some(1) && text(&refusal.stderr).contains("it is closed"));
+    assert_eq!(desk.read("sk"), key);
+    // Whoever asks for the secret to be thrown away is obeyed.
+    assert!(desk.shell(&format!("codekem {DECAPSULATE} >/dev/null")).status.success());
+    assert!(desk.read("sk").starts_with(SPENT));
+}
+
+#[test]
 fn a_key_that_cannot_be_overwritten_is_refused() {
     let (desk, _) = sent("");
     let line = "decapsulate --secret - --ciphertext ct";
