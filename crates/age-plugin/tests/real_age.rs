@@ -79,6 +79,19 @@ fn each_recipient_decrypts_and_nobody_else() {
 }
 
 #[test]
+#[cfg(unix)]
+#[ignore = "needs age"]
+fn the_lines_of_the_manual_run() {
+    use manual::{pages, shell};
+    for page in pages::all().into_iter().filter(shell::is_for_plugin) {
+        for version in [OLD, NEW] {
+            let desk = shell::run(&page, Path::new(PLUGIN), Some(&folder(version)));
+            assert_eq!(fs::read_to_string(desk.path().join("copy.pdf")).unwrap(), shell::CONTENTS);
+        }
+    }
+}
+
+#[test]
 #[ignore = "needs age"]
 fn the_samples_open() {
     let desk = Desk::new();

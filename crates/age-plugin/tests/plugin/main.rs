@@ -2,6 +2,8 @@
 
 mod conversations;
 mod identities;
+#[cfg(unix)]
+mod manual;
 
 use std::fs;
 use std::io::Write;

@@ -7,6 +7,8 @@ mod dfr;
 mod faults;
 mod files;
 mod forms;
+#[cfg(unix)]
+mod manual;
 mod messages;
 mod reuse;
 #[cfg(target_os = "linux")]

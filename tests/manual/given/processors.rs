@@ -1,0 +1,1 @@
+let mut rng = codekem::SysRng;

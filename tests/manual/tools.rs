@@ -1,0 +1,212 @@
+//! Lines that build or install, which would take hours or need the network, and pieces of manifests.
+//! Whatever they name must exist.
+
+use std::fs;
+use std::panic::catch_unwind;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use manual::pages::{self, Block, is_for_tools, words};
+use serde_json::Value;
+
+fn checkout() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+#[track_caller]
+fn output(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// The packages of the workspace around a folder.
+fn packages(folder: &Path) -> Vec<Value> {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["metadata", "--offline", "--no-deps", "--format-version=1"]).current_dir(folder);
+    list(&serde_json::from_str::<Value>(&output(&mut cargo)).unwrap()["packages"]).to_vec()
+}
+
+fn list(value: &Value) -> &[Value] {
+    value.as_array().unwrap()
+}
+
+/// The text of a file, or of every Rust file under a folder.
+fn source(path: &Path) -> String {
+    match fs::read_dir(path) {
+        Ok(entries) => entries.map(|entry| source(&entry.unwrap().path())).collect(),
+        Err(_) => fs::read_to_string(path).unwrap_or_default(),
+    }
+}
+
+fn check(folder: &mut PathBuf, command: &[&str]) {
+    let is_sound = match command {
+        ["cd", path] => {
+            folder.push(path);
+            folder.is_dir()
+        }
+        ["cargo", "xtask", arguments @ ..] => xtask_has(arguments),
+        [
+            "cargo",
+            "bench" | "build" | "deny" | "doc" | "install" | "run" | "test",
+            arguments @ ..,
+        ] => cargo_finds(folder, arguments),
+        ["rustup", "target", "add", targets @ ..] => targets.iter().all(|it| is_target(it)),
+        // CI installs the same packages. Of `gcc-{a,b}-gnu`, each part is looked for.
+        ["apt-get", "install", names @ ..] => {
+            let script = source(&checkout().join(".ci/run"));
+            names.iter().flat_map(|name| name.split(['{', ',', '}'])).all(|it| script.contains(it))
+        }
+        _ => false,
+    };
+    assert!(is_sound, "`{}` names what does not exist", command.join(" "));
+}
+
+fn is_target(name: &str) -> bool {
+    output(Command::new("rustc").args(["--print", "target-list"])).lines().any(|it| it == name)
+}
+
+/// xtask takes too long to build, so its source is asked.
+fn xtask_has(arguments: &[&str]) -> bool {
+    let folder = checkout().join("xtask/src");
+    let (main, all) = (source(&folder.join("main.rs")), source(&folder));
+    let plain = |name: &str| name.replace('-', "").to_lowercase();
+    let mut starts = main.lines().filter_map(|line| line.trim().split([' ', '(', ',']).next());
+    let is_option = |name: &str| {
+        all.contains(&format!("\"--{name}\""))
+            || all.contains(&format!(" {}: ", name.replace('-', "_")))
+    };
+    arguments.first().is_none_or(|task| starts.any(|start| plain(start) == plain(task)))
+        && arguments.iter().filter_map(|word| word.strip_prefix("--")).all(is_option)
+}
+
+fn cargo_finds(folder: &Path, mut arguments: &[&str]) -> bool {
+    let (packages, mut target) = (packages(folder), None);
+    let at = |path: &Path| {
+        let manifest = path.join("Cargo.toml").canonicalize().ok()?;
+        let path = |it: &Value| Path::new(it["manifest_path"].as_str()?).canonicalize().ok();
+        packages.iter().find(|package| path(package).as_ref() == Some(&manifest))
+    };
+    let mut package = at(folder);
+    loop {
+        let Some(current) = package else { return false };
+        let find = |kind: &str, name: Option<&str>| {
+            let mut targets = list(&current["targets"]).iter();
+            targets.find(|it| it["kind"][0] == kind && name.is_none_or(|name| it["name"] == name))
+        };
+        let found;
+        (found, arguments) = match arguments {
+            [] | ["--", ..] => return true,
+            ["--open" | "--release" | "--workspace", rest @ ..] => (true, rest),
+            ["--features", name, rest @ ..] => (current["features"].get(name).is_some(), rest),
+            ["--target", name, rest @ ..] => (is_target(name), rest),
+            ["-p", name, rest @ ..] => {
+                package = packages.iter().find(|package| package["name"] == *name);
+                (true, rest)
+            }
+            ["--path", path, rest @ ..] => {
+                package = at(&folder.join(path));
+                let is_program = |target: &Value| target["kind"][0] == "bin";
+                (package.is_some_and(|it| list(&it["targets"]).iter().any(is_program)), rest)
+            }
+            [kind @ ("--bench" | "--bin" | "--example" | "--test"), name, rest @ ..] => {
+                target = find(&kind[2..], Some(name));
+                (target.is_some(), rest)
+            }
+            [filter, rest @ ..] => {
+                let main = target.map(|target| Path::new(target["src_path"].as_str().unwrap()));
+                let tests = main.map(|main| source(main.parent().unwrap())).unwrap_or_default();
+                (tests.contains(&format!("fn {filter}")), rest)
+            }
+        };
+        if !found {
+            return false;
+        }
+    }
+}
+
+#[test]
+fn every_line_names_what_exists() {
+    for page in pages::all() {
+        println!("{}", page.name);
+        for block in page.blocks_of("sh") {
+            let mut folder = checkout();
+            let lines = block.lines().filter(|line| is_for_tools(line));
+            lines.for_each(|line| check(&mut folder, &words(line)));
+        }
+        for arguments in page.mentions("cargo") {
+            let command = ["cargo"].into_iter().chain(arguments.iter().map(String::as_str));
+            check(&mut checkout(), &Vec::from_iter(command));
+        }
+    }
+}
+
+#[test]
+fn a_line_that_names_something_else_is_refused() {
+    let lines = [
+        "cargo tset",
+        "cargo test --relaese",
+        "cargo test -p absent",
+        "cargo test --test cfs absent",
+        "cargo run --example absent",
+        "cargo bench --features absent",
+        "cargo install --path crates/gf2m",
+        "cargo xtask absent",
+        "cargo xtask hdl --absent",
+        "rustup target add absent",
+        "apt-get install gcc-{absent,s390x}-linux-gnu",
+        "cd absent",
+    ];
+    for line in lines {
+        assert!(catch_unwind(|| check(&mut checkout(), &words(line))).is_err(), "{line}");
+    }
+}
+
+#[test]
+fn the_quickstart_runs() {
+    let printed = output(&mut Command::new(env!("CARGO_BIN_EXE_manual-quickstart")));
+    assert!(printed.contains("decapsulated"), "{printed}");
+}
+
+/// Cargo reads the piece as the manifest of a new package.
+fn manifest_is_sound(piece: &Block, ours: &[Value]) -> bool {
+    let folder = tempfile::tempdir().unwrap();
+    let start =
+        "[workspace]\n[package]\nname = 'reader'\nedition = '2024'\n[lib]\npath = 'lib.rs'\n";
+    let text = piece.text.replace(r#""../codekem""#, &format!("{:?}", checkout()));
+    fs::write(folder.path().join("Cargo.toml"), format!("{start}{text}")).unwrap();
+    let reader = packages(folder.path()).remove(0);
+    let named = |name: &str| ours.iter().find(|package| package["name"] == name);
+
+    let is_real = |wanted: &Value| match named(wanted["name"].as_str().unwrap()) {
+        Some(package) => list(&wanted["features"])
+            .iter()
+            .all(|feature| package["features"].get(feature.as_str().unwrap()).is_some()),
+        // Another's crate must be the very one that codekem uses.
+        None => list(&named("codekem").unwrap()["dependencies"])
+            .iter()
+            .any(|used| used["name"] == wanted["name"] && used["req"] == wanted["req"]),
+    };
+    let mut optimised = piece.lines().filter_map(|line| line.split_once(".opt-level"));
+    list(&reader["dependencies"]).iter().all(is_real) && optimised.all(|it| named(it.0).is_some())
+}
+
+#[test]
+fn every_piece_of_a_manifest_names_real_packages_and_features() {
+    let ours = packages(&checkout());
+    for page in pages::all() {
+        for block in page.blocks_of("toml") {
+            // `cargo xtask cross build` builds with these very lines.
+            let is_built = page.name == "docs/processors.md" && block.text.contains("rustflags");
+            assert!(is_built || manifest_is_sound(block, &ours), "{}:{}", page.name, block.line);
+        }
+    }
+    for text in [
+        "[dependencies]\ncodekem = { path = \"../codekem\", features = ['absent'] }",
+        "[dependencies]\ngetrandom = '0.2'",
+        "[profile.dev.package]\nabsent.opt-level = 3",
+    ] {
+        let block = Block { language: "toml".into(), line: 0, text: text.into() };
+        assert!(!manifest_is_sound(&block, &ours), "{text}");
+    }
+}
