@@ -20,11 +20,11 @@ fn output(command: &mut Command) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
-/// The packages of the workspace around a folder.
-fn packages(folder: &Path) -> Vec<Value> {
+/// Cargo's account of the workspace around a folder.
+fn metadata(folder: &Path) -> Value {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args(["metadata", "--offline", "--no-deps", "--format-version=1"]).current_dir(folder);
-    list(&serde_json::from_str::<Value>(&output(&mut cargo)).unwrap()["packages"]).to_vec()
+    serde_json::from_str(&output(&mut cargo)).unwrap()
 }
 
 fn list(value: &Value) -> &[Value] {
@@ -66,63 +66,63 @@ fn is_target(name: &str) -> bool {
     output(Command::new("rustc").args(["--print", "target-list"])).lines().any(|it| it == name)
 }
 
-/// xtask takes too long to build, so its source is asked.
+/// xtask takes too long to build, so its source is asked: a task is a variant, and an option a field.
 fn xtask_has(arguments: &[&str]) -> bool {
-    let folder = checkout().join("xtask/src");
-    let (main, all) = (source(&folder.join("main.rs")), source(&folder));
-    let plain = |name: &str| name.replace('-', "").to_lowercase();
-    let mut starts = main.lines().filter_map(|line| line.trim().split([' ', '(', ',']).next());
-    let is_option = |name: &str| {
-        all.contains(&format!("\"--{name}\""))
-            || all.contains(&format!(" {}: ", name.replace('-', "_")))
-    };
-    arguments.first().is_none_or(|task| starts.any(|start| plain(start) == plain(task)))
+    let all = source(&checkout().join("xtask/src"));
+    let tasks = all.split_once("\nenum Task {").unwrap().1.split_once("\n}").unwrap().0;
+    let mut tasks = tasks.lines().filter_map(|line| line.trim().split([' ', '(', ',']).next());
+    let is_task = |name: &&str| tasks.any(|it| it.eq_ignore_ascii_case(&name.replace('-', "")));
+    let is_option = |name: &str| all.contains(&format!(" {}: ", name.replace('-', "_")));
+    arguments.first().is_none_or(is_task)
         && arguments.iter().filter_map(|word| word.strip_prefix("--")).all(is_option)
 }
 
 fn cargo_finds(folder: &Path, mut arguments: &[&str]) -> bool {
-    let (packages, mut target) = (packages(folder), None);
-    let at = |path: &Path| {
-        let manifest = path.join("Cargo.toml").canonicalize().ok()?;
-        let path = |it: &Value| Path::new(it["manifest_path"].as_str()?).canonicalize().ok();
-        packages.iter().find(|package| path(package).as_ref() == Some(&manifest))
+    let workspace = metadata(folder);
+    let those = |is_chosen: &dyn Fn(&Value) -> bool| {
+        Vec::from_iter(list(&workspace["packages"]).iter().filter(|package| is_chosen(package)))
     };
-    let mut package = at(folder);
+    let path = |value: &Value| Path::new(value.as_str().unwrap()).canonicalize().unwrap();
+    let mut chosen = those(&|it| list(&workspace["workspace_default_members"]).contains(&it["id"]));
+    let mut tests = String::new();
     loop {
-        let Some(current) = package else { return false };
-        let find = |kind: &str, name: Option<&str>| {
-            let mut targets = list(&current["targets"]).iter();
-            targets.find(|it| it["kind"][0] == kind && name.is_none_or(|name| it["name"] == name))
-        };
         let found;
         (found, arguments) = match arguments {
             [] | ["--", ..] => return true,
-            ["--open" | "--release" | "--workspace", rest @ ..] => (true, rest),
-            ["--features", name, rest @ ..] => (current["features"].get(name).is_some(), rest),
-            ["--target", name, rest @ ..] => (is_target(name), rest),
-            ["-p", name, rest @ ..] => {
-                package = packages.iter().find(|package| package["name"] == *name);
+            ["--open" | "--release", rest @ ..] => (true, rest),
+            ["--workspace", rest @ ..] => {
+                chosen = those(&|_| true);
                 (true, rest)
             }
-            ["--path", path, rest @ ..] => {
-                package = at(&folder.join(path));
-                let is_program = |target: &Value| target["kind"][0] == "bin";
-                (package.is_some_and(|it| list(&it["targets"]).iter().any(is_program)), rest)
+            ["--target", name, rest @ ..] => (is_target(name), rest),
+            ["--features", name, rest @ ..] => {
+                (chosen.iter().any(|package| package["features"].get(name).is_some()), rest)
+            }
+            ["-p", name, rest @ ..] => {
+                chosen = those(&|package| package["name"] == *name);
+                (!chosen.is_empty(), rest)
+            }
+            ["--path", to, rest @ ..] => {
+                let manifest = folder.join(to).join("Cargo.toml").canonicalize().ok();
+                chosen = those(&|package| Some(path(&package["manifest_path"])) == manifest);
+                (targets(&chosen, "bin").next().is_some(), rest)
             }
             [kind @ ("--bench" | "--bin" | "--example" | "--test"), name, rest @ ..] => {
-                target = find(&kind[2..], Some(name));
+                let target = targets(&chosen, &kind[2..]).find(|target| target["name"] == *name);
+                tests.extend(target.map(|it| source(path(&it["src_path"]).parent().unwrap())));
                 (target.is_some(), rest)
             }
-            [filter, rest @ ..] => {
-                let main = target.map(|target| Path::new(target["src_path"].as_str().unwrap()));
-                let tests = main.map(|main| source(main.parent().unwrap())).unwrap_or_default();
-                (tests.contains(&format!("fn {filter}")), rest)
-            }
+            [filter, rest @ ..] => (tests.contains(&format!("fn {filter}")), rest),
         };
         if !found {
             return false;
         }
     }
+}
+
+fn targets<'a>(packages: &[&'a Value], kind: &str) -> impl Iterator<Item = &'a Value> {
+    let all = packages.iter().flat_map(|package| list(&package["targets"]));
+    all.filter(move |target| target["kind"][0] == kind)
 }
 
 #[test]
@@ -173,18 +173,19 @@ fn manifest_is_sound(piece: &Block, ours: &[Value]) -> bool {
     let folder = tempfile::tempdir().unwrap();
     let start =
         "[workspace]\n[package]\nname = 'reader'\nedition = '2024'\n[lib]\npath = 'lib.rs'\n";
-    let text = piece.text.replace(r#""../codekem""#, &format!("{:?}", checkout()));
+    let text = piece.text.replace("../codekem", &checkout().to_str().unwrap().replace('\\', "/"));
     fs::write(folder.path().join("Cargo.toml"), format!("{start}{text}")).unwrap();
-    let reader = packages(folder.path()).remove(0);
+    let reader = &metadata(folder.path())["packages"][0];
     let named = |name: &str| ours.iter().find(|package| package["name"] == name);
 
     let is_real = |wanted: &Value| match named(wanted["name"].as_str().unwrap()) {
         Some(package) => list(&wanted["features"])
             .iter()
             .all(|feature| package["features"].get(feature.as_str().unwrap()).is_some()),
-        // Another's crate must be the very one that codekem uses.
-        None => list(&named("codekem").unwrap()["dependencies"])
+        // Another's crate must be the very one that ours use.
+        None => ours
             .iter()
+            .flat_map(|package| list(&package["dependencies"]))
             .any(|used| used["name"] == wanted["name"] && used["req"] == wanted["req"]),
     };
     let mut optimised = piece.lines().filter_map(|line| line.split_once(".opt-level"));
@@ -193,12 +194,13 @@ fn manifest_is_sound(piece: &Block, ours: &[Value]) -> bool {
 
 #[test]
 fn every_piece_of_a_manifest_names_real_packages_and_features() {
-    let ours = packages(&checkout());
+    let workspace = metadata(&checkout());
+    let ours = list(&workspace["packages"]);
     for page in pages::all() {
         for block in page.blocks_of("toml") {
             // `cargo xtask cross build` builds with these very lines.
             let is_built = page.name == "docs/processors.md" && block.text.contains("rustflags");
-            assert!(is_built || manifest_is_sound(block, &ours), "{}:{}", page.name, block.line);
+            assert!(is_built || manifest_is_sound(block, ours), "{}:{}", page.name, block.line);
         }
     }
     for text in [
@@ -207,6 +209,6 @@ fn every_piece_of_a_manifest_names_real_packages_and_features() {
         "[profile.dev.package]\nabsent.opt-level = 3",
     ] {
         let block = Block { language: "toml".into(), line: 0, text: text.into() };
-        assert!(!manifest_is_sound(&block, &ours), "{text}");
+        assert!(!manifest_is_sound(&block, ours), "{text}");
     }
 }
