@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use chacha20::ChaCha8Rng;
 use codekem::bike::Bike;
-use codekem::implement::{Keys, Operations, Secret, Tables, random};
+use codekem::implement::{Calls, Keys, Operations, Secret, Tables, random};
 use codekem::mcbits::{McBits, McBits4096_41};
 use codekem::mceliece::{Encapsulation, McEliece};
 use codekem::rand_core::SeedableRng;

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use codekem_core::implement::{
-    Operations, Random, Wiping, random, trusted_public_key, trusted_secret_key,
+    Calls, Operations, Random, Wiping, random, trusted_public_key, trusted_secret_key,
 };
 use gf2m::Secret;
 use zeroize::ZeroizeOnDrop;

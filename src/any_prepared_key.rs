@@ -4,7 +4,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::fmt;
 
-use codekem_core::implement::{Keys, Tables, into_tables};
+use codekem_core::implement::{Calls, Keys, Tables, into_tables};
 use zeroize::ZeroizeOnDrop;
 
 use crate::{AnySecretKey, Error, PreparedKey, Reusable, Scheme, Scratch, SharedSecret};

@@ -23,7 +23,6 @@
 //! - They return an exported public key on the stack, which for Classic McEliece takes up to 1.4 MB.
 
 use alloc::vec::Vec;
-use core::cmp::Ordering;
 use core::fmt;
 use core::marker::PhantomData;
 
@@ -43,6 +42,7 @@ type SharedKey = Array<u8, sizes::U32>;
 const STUCK: &str = "a cryptographic generator does not repeat one byte";
 
 /// The scheme `K` as a [`kem::Kem`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Adapter<K>(PhantomData<K>);
 
 /// A public key. Its encoding is the bare key.
@@ -218,42 +218,8 @@ impl<K> PartialEq for EncapsulationKey<K> {
 
 impl<K> Eq for EncapsulationKey<K> {}
 
-impl<K: Kem> fmt::Debug for Adapter<K> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Adapter({})", K::NAME)
-    }
-}
-
 impl<K> Default for Adapter<K> {
     fn default() -> Self {
         Self(PhantomData)
-    }
-}
-
-impl<K> Clone for Adapter<K> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<K> Copy for Adapter<K> {}
-
-impl<K> PartialEq for Adapter<K> {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-impl<K> Eq for Adapter<K> {}
-
-impl<K> PartialOrd for Adapter<K> {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl<K> Ord for Adapter<K> {
-    fn cmp(&self, _: &Self) -> Ordering {
-        Ordering::Equal
     }
 }

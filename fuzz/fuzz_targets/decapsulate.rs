@@ -3,7 +3,7 @@
 #![no_main]
 
 use arbitrary::Arbitrary;
-use codekem::implement::{Keys, Secret};
+use codekem::implement::{Calls, Keys, Secret};
 use codekem::{Reuse, Scratch, SharedSecret};
 use codekem_fuzz::{Edit, Lanes, Pick, Setting, edited, pair, rng};
 

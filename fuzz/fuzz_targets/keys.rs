@@ -5,7 +5,7 @@
 
 use arbitrary::Arbitrary;
 use codekem::bike::Bike;
-use codekem::implement::{Expansion, Operations, Secret, random};
+use codekem::implement::{Calls, Expansion, Operations, Secret, random};
 use codekem::{Error, Scratch};
 use codekem_fuzz::{Edit, Pick, Setting, edited, rng};
 

@@ -5,7 +5,7 @@ use alloc::vec;
 
 use rand_core::TryCryptoRng;
 
-use crate::implement::{Operations, Row, Wiping, random};
+use crate::implement::{Calls, Operations, Row, Wiping, random, row_of};
 use crate::{Error, PublicKey, Reuse, Scratch, SecretKey, SecretStorage, Status};
 
 /// A key pair, with the storage of each half.
@@ -77,7 +77,7 @@ pub trait Kem: Sized + Send + Sync + 'static {
         P: AsRef<[u8]> + AsMut<[u8]>,
         S: SecretStorage + AsMut<[u8]>,
     {
-        Self::ROW.generate(&mut random(rng), (public, secret), scratch, key_pair)
+        row_of::<Self>().generate(&mut random(rng), (public, secret), scratch, key_pair)
     }
 
     /// Derives a key pair from a seed, in the caller's buffers.
@@ -91,7 +91,7 @@ pub trait Kem: Sized + Send + Sync + 'static {
         P: AsRef<[u8]> + AsMut<[u8]>,
         S: SecretStorage + AsMut<[u8]>,
     {
-        Self::ROW.generate(&mut Self::ROW.replay(seed)?, (public, secret), scratch, key_pair)
+        row_of::<Self>().generate(&mut Self::ROW.replay(seed)?, (public, secret), scratch, key_pair)
     }
 }
 

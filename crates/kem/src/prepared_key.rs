@@ -6,7 +6,7 @@ use core::marker::PhantomData;
 
 use zeroize::ZeroizeOnDrop;
 
-use crate::implement::{Keys, Owned, Tables, check_batch_length};
+use crate::implement::{Calls, Keys, Owned, Tables, check_batch_length, row_of};
 #[cfg(feature = "alloc")]
 use crate::secret_key::SIZED_BY_SCHEME;
 use crate::{Ciphertext, Error, Kem, Reusable, Scratch, SecretStorage, SharedSecret};
@@ -40,7 +40,7 @@ impl<K: Reusable, B: SecretStorage> PreparedKey<K, B> {
         ciphertext: &Ciphertext<K, impl AsRef<[u8]>>,
         scratch: &mut Scratch<'_>,
     ) -> Result<SharedSecret, Error> {
-        K::ROW.decapsulate_prepared(self.tables.view(), ciphertext.as_bytes(), scratch)
+        row_of::<K>().decapsulate_prepared(self.tables.view(), ciphertext.as_bytes(), scratch)
     }
 
     /// Decapsulates any number of ciphertexts into as many `secrets`.
@@ -64,7 +64,12 @@ impl<K: Reusable, B: SecretStorage> PreparedKey<K, B> {
         secrets: &mut [SharedSecret],
         scratch: &mut Scratch<'_>,
     ) -> Result<(), Error> {
-        K::ROW.decapsulate_batch(Keys::Shared(self.tables.view()), ciphertexts, secrets, scratch)
+        row_of::<K>().decapsulate_batch(
+            Keys::Shared(self.tables.view()),
+            ciphertexts,
+            secrets,
+            scratch,
+        )
     }
 
     /// Decapsulates each ciphertext under the key at the same index.
@@ -90,7 +95,7 @@ impl<K: Reusable, B: SecretStorage> PreparedKey<K, B> {
     ) -> Result<(), Error> {
         check_batch_length(ciphertexts.len(), keys.len())?;
         let key_of = |lane: usize| keys[lane].borrow().tables.view();
-        K::ROW.decapsulate_batch(Keys::PerLane(&key_of), ciphertexts, secrets, scratch)
+        row_of::<K>().decapsulate_batch(Keys::PerLane(&key_of), ciphertexts, secrets, scratch)
     }
 }
 

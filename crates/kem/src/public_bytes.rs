@@ -6,7 +6,7 @@ use core::marker::PhantomData;
 #[cfg(feature = "serde")]
 use serdect::serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::storage::Owned;
+use crate::implement::{Calls, Owned, row_of};
 use crate::{Error, Kem};
 
 macro_rules! public_bytes {
@@ -20,7 +20,7 @@ macro_rules! public_bytes {
         impl<K: Kem, B: AsRef<[u8]>> $name<K, B> {
             /// Wraps borrowed or owned bytes, after checking that they are well formed.
             pub fn from_bytes(bytes: B) -> Result<Self, Error> {
-                K::ROW.$check(bytes.as_ref())?;
+                row_of::<K>().$check(bytes.as_ref())?;
                 Ok(Self::trusted(bytes))
             }
 

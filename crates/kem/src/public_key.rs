@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 
 use rand_core::TryCryptoRng;
 
-use crate::implement::{Operations, Owned, random};
+use crate::implement::{Calls, Operations, Owned, random, row_of};
 use crate::{Ciphertext, Error, Kem, PreparesPublicKey, PublicKey, Scratch, SharedSecret};
 
 impl<K: Kem, B: AsRef<[u8]>> PublicKey<K, B> {
@@ -32,7 +32,7 @@ impl<K: Kem, B: AsRef<[u8]>> PublicKey<K, B> {
         C: AsRef<[u8]> + AsMut<[u8]>,
     {
         let (operation, key, random) = (K::Set::encapsulate, self.as_bytes(), &mut random(rng));
-        K::ROW.encapsulate(operation, key, random, ciphertext, scratch, Ciphertext::trusted)
+        row_of::<K>().encapsulate(operation, key, random, ciphertext, scratch, Ciphertext::trusted)
     }
 }
 
@@ -52,7 +52,7 @@ impl<K: PreparesPublicKey, B: AsRef<[u8]>> PublicKey<K, B> {
         mut prepared: P,
         scratch: &mut Scratch<'_>,
     ) -> Result<PreparedPublicKey<K, P>, Error> {
-        K::ROW.prepare_public(self.as_bytes(), prepared.as_mut(), scratch)?;
+        row_of::<K>().prepare_public(self.as_bytes(), prepared.as_mut(), scratch)?;
         Ok(PreparedPublicKey { bytes: prepared, scheme: PhantomData })
     }
 }
@@ -89,7 +89,7 @@ impl<K: PreparesPublicKey, B: AsRef<[u8]>> PreparedPublicKey<K, B> {
         C: AsRef<[u8]> + AsMut<[u8]>,
     {
         let (operation, key) = (K::Set::encapsulate_prepared, self.bytes.as_ref());
-        K::ROW.encapsulate(
+        row_of::<K>().encapsulate(
             operation,
             key,
             &mut random(rng),

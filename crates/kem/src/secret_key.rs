@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 
 use zeroize::ZeroizeOnDrop;
 
-use crate::storage::{Owned, Wiping};
+use crate::implement::{Calls, Owned, Wiping, row_of};
 use crate::{
     Ciphertext, Error, Kem, PreparedKey, PublicKey, Reusable, Scratch, SecretStorage, SharedSecret,
 };
@@ -39,7 +39,7 @@ impl<K: Kem, B: SecretStorage> SecretKey<K, B> {
     /// refused are wiped like those of a dropped key.
     pub fn from_bytes(bytes: B) -> Result<Self, Error> {
         let key = Self::trusted(Wiping(bytes));
-        K::ROW.check_secret_key(key.bytes.view())?;
+        row_of::<K>().check_secret_key(key.bytes.view())?;
         Ok(key)
     }
 
@@ -67,7 +67,7 @@ impl<K: Kem, B: SecretStorage> SecretKey<K, B> {
         mut public: P,
         scratch: &mut Scratch<'_>,
     ) -> Result<PublicKey<K, P>, Error> {
-        K::ROW.recover(self.bytes.view(), Some(public.as_mut()), scratch)?;
+        row_of::<K>().recover(self.bytes.view(), Some(public.as_mut()), scratch)?;
         Ok(PublicKey::trusted(public))
     }
 
@@ -84,7 +84,7 @@ impl<K: Kem, B: SecretStorage> SecretKey<K, B> {
 
     /// Validates the key, with the scratch of key generation.
     pub fn validate_in(&self, scratch: &mut Scratch<'_>) -> Result<(), Error> {
-        K::ROW.recover(self.bytes.view(), None, scratch)
+        row_of::<K>().recover(self.bytes.view(), None, scratch)
     }
 
     /// The secret that `ciphertext` conveys, as the key's last use. Every scheme has this.
@@ -105,7 +105,7 @@ impl<K: Kem, B: SecretStorage> SecretKey<K, B> {
         ciphertext: &Ciphertext<K, impl AsRef<[u8]>>,
         scratch: &mut Scratch<'_>,
     ) -> Result<SharedSecret, Error> {
-        K::ROW.decapsulate(self.bytes.view(), ciphertext.as_bytes(), scratch)
+        row_of::<K>().decapsulate(self.bytes.view(), ciphertext.as_bytes(), scratch)
     }
 }
 
@@ -127,7 +127,7 @@ impl<K: Reusable, B: SecretStorage> SecretKey<K, B> {
         ciphertext: &Ciphertext<K, impl AsRef<[u8]>>,
         scratch: &mut Scratch<'_>,
     ) -> Result<SharedSecret, Error> {
-        K::ROW.decapsulate(self.bytes.view(), ciphertext.as_bytes(), scratch)
+        row_of::<K>().decapsulate(self.bytes.view(), ciphertext.as_bytes(), scratch)
     }
 
     /// Does once the work that depends on the key alone.
@@ -145,7 +145,7 @@ impl<K: Reusable, B: SecretStorage> SecretKey<K, B> {
         prepared: P,
         scratch: &mut Scratch<'_>,
     ) -> Result<PreparedKey<K, P>, Error> {
-        K::ROW.prepare(self.bytes.view(), prepared, scratch, PreparedKey::new)
+        row_of::<K>().prepare(self.bytes.view(), prepared, scratch, PreparedKey::new)
     }
 }
 

@@ -1,6 +1,6 @@
 //! A key that is ready to decapsulate, for the checks that count or time only that.
 
-use codekem::implement::Secret;
+use codekem::implement::{Calls, Secret};
 use codekem::{Ciphertext, Kem, Scratch, SecretKey, SharedSecret};
 
 /// Takes a bare ciphertext.

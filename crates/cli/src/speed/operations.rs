@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use codekem::implement::{Keys, Operations, Secret, Tables, random};
+use codekem::implement::{Calls, Keys, Operations, Secret, Tables, random};
 use codekem::subtle::ConstantTimeEq;
 use codekem::{AnyPublicKey, AnySecretKey, Backend, Error, Reuse, Scheme, Scratch, SharedSecret};
 use codekem_files::{Failure, Result};

@@ -4,64 +4,60 @@
 //! the scratch and the stack, so a result that holds a secret is finished inside it, by the caller's
 //! `wrap`, and must be returned as it is.
 
-use core::ops::Range;
+use core::marker::PhantomData;
+use core::ops::{Deref, Range};
 
 use gf2m::{Arena, Backend, Secret, declassify_bytes, stack};
 
 use super::{Keys, Operations, Random, Row, Wiping, check_batch_length};
-use crate::{Error, Item, Scratch, SecretStorage, SharedSecret, wiped};
+use crate::{Error, Item, Kem, Scratch, SecretStorage, SharedSecret, wiped};
 
 /// The longest seed of any scheme.
 const MAX_SEED_BYTES: usize = 64;
 
-/// Parsing.
-impl<S: Operations + ?Sized> Row<S> {
-    /// Fails unless an encoding has its length, with the family's hint.
-    pub fn check_encoding(&self, item: Item, expected: usize, actual: usize) -> Result<(), Error> {
-        if actual == expected {
-            return Ok(());
+/// The row of `K`, in no bytes. A reference would hide its constants from the optimiser, behind the frames
+/// that wipe the stack, and that costs firmware 1.6 kB.
+pub fn row_of<K: Kem>() -> impl Calls<K::Set> {
+    struct RowOf<K>(PhantomData<K>);
+
+    impl<K: Kem> Deref for RowOf<K> {
+        type Target = Row<K::Set>;
+
+        fn deref(&self) -> &Self::Target {
+            K::ROW
         }
-        let hint = self.set.length_hint(item, expected, actual).or_else(|| {
-            (item == Item::PublicKey && actual == expected + 32)
-                .then_some("it likely belongs to the hybrid with X25519")
-        });
-        Err(Error::Length { item, expected, actual, hint })
     }
 
+    RowOf::<K>(PhantomData)
+}
+
+impl<S: Operations + ?Sized, R: Deref<Target = Row<S>>> Calls<S> for R {}
+
+/// What can be done with a row. The operations take keys and ciphertexts that have passed its checks, and
+/// their caller applies the rule on reuse.
+pub trait Calls<S: Operations + ?Sized>: Deref<Target = Row<S>> + Sized {
     /// Refuses a malformed or wiped public key.
-    pub fn check_public_key(&self, public: &[u8]) -> Result<(), Error> {
+    fn check_public_key(self, public: &[u8]) -> Result<(), Error> {
         self.check_encoding(Item::PublicKey, self.bytes.public_key, public.len())?;
         wiped::check_public_key(public)?;
         self.set.check_public_key(public)
     }
 
     /// Refuses a malformed or wiped secret key.
-    pub fn check_secret_key(&self, secret: &Secret) -> Result<(), Error> {
+    fn check_secret_key(self, secret: &Secret) -> Result<(), Error> {
         self.check_encoding(Item::SecretKey, self.bytes.secret_key, secret.expose().len())?;
-        stack::wipe_top_after(|| self.set.check_secret_key(secret))
+        stack::wipe_top_after(move || self.set.check_secret_key(secret))
     }
 
     /// Refuses a malformed ciphertext.
-    pub fn check_ciphertext(&self, ciphertext: &[u8]) -> Result<(), Error> {
+    fn check_ciphertext(self, ciphertext: &[u8]) -> Result<(), Error> {
         self.check_encoding(Item::Ciphertext, self.bytes.ciphertext, ciphertext.len())?;
         self.set.check_ciphertext(ciphertext)
     }
-}
-
-/// Operations, on keys and ciphertexts that have been parsed. The caller applies the rule on reuse.
-impl<S: Operations + ?Sized> Row<S> {
-    /// A source for [`Row::generate`] that gives `seed`.
-    pub fn replay(&self, seed: &[u8]) -> Result<impl FnMut(&mut [u8]) -> Result<(), Error>, Error> {
-        Item::Seed.check_length(self.bytes.seed, seed.len())?;
-        Ok(|copy: &mut [u8]| {
-            copy.copy_from_slice(seed);
-            Ok(())
-        })
-    }
 
     /// Makes a key pair from one request to `draw_seed`.
-    pub fn generate<P: AsMut<[u8]>, B: SecretStorage + AsMut<[u8]>, R>(
-        &self,
+    fn generate<P: AsMut<[u8]>, B: SecretStorage + AsMut<[u8]>, R>(
+        self,
         draw_seed: Random<'_>,
         (mut public, mut secret): (P, B),
         scratch: &mut Scratch<'_>,
@@ -70,7 +66,7 @@ impl<S: Operations + ?Sized> Row<S> {
         Item::PublicKey.check_length(self.bytes.public_key, public.as_mut().len())?;
         Item::SecretKey.check_length(self.bytes.secret_key, secret.as_mut().len())?;
         let mut secret = Wiping(secret);
-        scratch.lend(self.scratch.generate, self.stack.generate, |backend, arena| {
+        scratch.lend(self.scratch.generate, self.stack.generate, move |backend, arena| {
             let mut room = [0; MAX_SEED_BYTES];
             let seed = Secret::new_mut(&mut room[..self.bytes.seed]);
             draw_seed(seed.expose_mut())?;
@@ -82,8 +78,8 @@ impl<S: Operations + ?Sized> Row<S> {
     }
 
     /// Validates a secret key, and computes its `public` key if that is asked for.
-    pub fn recover(
-        &self,
+    fn recover(
+        self,
         secret: &Secret,
         mut public: Option<&mut [u8]>,
         scratch: &mut Scratch<'_>,
@@ -91,7 +87,7 @@ impl<S: Operations + ?Sized> Row<S> {
         if let Some(public) = &public {
             Item::PublicKey.check_length(self.bytes.public_key, public.len())?;
         }
-        scratch.lend(self.scratch.generate, self.stack.generate, |backend, arena| {
+        scratch.lend(self.scratch.generate, self.stack.generate, move |backend, arena| {
             self.set.recover(secret, public.as_deref_mut(), backend, arena)?;
             let Some(public) = public else { return Ok(()) };
             declassify_bytes(public, "a finished public key is published");
@@ -101,8 +97,8 @@ impl<S: Operations + ?Sized> Row<S> {
     }
 
     /// Encapsulates by `operation`, which is the set's own for a key as stored or as prepared.
-    pub fn encapsulate<C: AsMut<[u8]>, R>(
-        &self,
+    fn encapsulate<C: AsMut<[u8]>, R>(
+        self,
         operation: impl FnOnce(
             &S,
             &[u8],
@@ -126,20 +122,20 @@ impl<S: Operations + ?Sized> Row<S> {
     }
 
     /// Opens a ciphertext.
-    pub fn decapsulate(
-        &self,
+    fn decapsulate(
+        self,
         secret: &Secret,
         ciphertext: &[u8],
         scratch: &mut Scratch<'_>,
     ) -> Result<SharedSecret, Error> {
-        scratch.lend(self.scratch.decapsulate, self.stack.decapsulate, |backend, arena| {
+        scratch.lend(self.scratch.decapsulate, self.stack.decapsulate, move |backend, arena| {
             Ok(self.set.decapsulate(secret, ciphertext, backend, arena))
         })
     }
 
     /// Prepares a public key.
-    pub fn prepare_public(
-        &self,
+    fn prepare_public(
+        self,
         public: &[u8],
         prepared: &mut [u8],
         scratch: &mut Scratch<'_>,
@@ -153,8 +149,8 @@ impl<S: Operations + ?Sized> Row<S> {
     }
 
     /// Prepares a secret key.
-    pub fn prepare<B: SecretStorage + AsMut<[u8]>, R>(
-        &self,
+    fn prepare<B: SecretStorage + AsMut<[u8]>, R>(
+        self,
         secret: &Secret,
         mut storage: B,
         scratch: &mut Scratch<'_>,
@@ -164,7 +160,7 @@ impl<S: Operations + ?Sized> Row<S> {
         let mut storage = Wiping(storage);
         let start = Arena::misalignment(storage.0.as_mut());
         let window = start..start + self.bytes.prepared_key - Arena::SLACK;
-        scratch.lend(self.scratch.prepare, self.stack.prepared, |backend, arena| {
+        scratch.lend(self.scratch.prepare, self.stack.prepared, move |backend, arena| {
             let prepared = Secret::new_mut(&mut storage.0.as_mut()[window.clone()]);
             self.set.prepare(secret, prepared, backend, arena);
             Ok(wrap(Tables { storage, window }))
@@ -172,29 +168,52 @@ impl<S: Operations + ?Sized> Row<S> {
     }
 
     /// Opens a ciphertext with a prepared key.
-    pub fn decapsulate_prepared(
-        &self,
+    fn decapsulate_prepared(
+        self,
         prepared: &Secret,
         ciphertext: &[u8],
         scratch: &mut Scratch<'_>,
     ) -> Result<SharedSecret, Error> {
-        scratch.lend(self.scratch.decapsulate, self.stack.prepared, |backend, arena| {
+        scratch.lend(self.scratch.decapsulate, self.stack.prepared, move |backend, arena| {
             Ok(self.set.decapsulate_prepared(prepared, ciphertext, backend, arena))
         })
     }
 
     /// Opens each ciphertext into the slot at the same index.
-    pub fn decapsulate_batch<'a>(
-        &self,
+    fn decapsulate_batch<'a>(
+        self,
         keys: Keys<'a>,
         ciphertexts: &'a [impl AsRef<[u8]>],
         secrets: &mut [SharedSecret],
         scratch: &mut Scratch<'_>,
     ) -> Result<(), Error> {
         check_batch_length(ciphertexts.len(), secrets.len())?;
-        scratch.lend(self.scratch.batch, self.stack.prepared, |backend, arena| {
+        scratch.lend(self.scratch.batch, self.stack.prepared, move |backend, arena| {
             let ciphertext_of = |lane: usize| ciphertexts[lane].as_ref();
             self.set.decapsulate_batch(keys, &ciphertext_of, secrets, backend, arena);
+            Ok(())
+        })
+    }
+}
+
+impl<S: Operations + ?Sized> Row<S> {
+    /// Fails unless an encoding has its length, with the family's hint.
+    pub fn check_encoding(&self, item: Item, expected: usize, actual: usize) -> Result<(), Error> {
+        if actual == expected {
+            return Ok(());
+        }
+        let hint = self.set.length_hint(item, expected, actual).or_else(|| {
+            (item == Item::PublicKey && actual == expected + 32)
+                .then_some("it likely belongs to the hybrid with X25519")
+        });
+        Err(Error::Length { item, expected, actual, hint })
+    }
+
+    /// A source for [`Calls::generate`] that gives `seed`.
+    pub fn replay(&self, seed: &[u8]) -> Result<impl FnMut(&mut [u8]) -> Result<(), Error>, Error> {
+        Item::Seed.check_length(self.bytes.seed, seed.len())?;
+        Ok(|copy: &mut [u8]| {
+            copy.copy_from_slice(seed);
             Ok(())
         })
     }

@@ -2,7 +2,7 @@
 //!
 //! A family implements [`Operations`] once, on the type of its parameter sets. A scheme is a [`Row`] of
 //! data that holds one such set, and [`scheme!`](crate::scheme) gives it a type. Every public call,
-//! whether by type or by name, goes through a method of the row.
+//! whether by type or by name, goes through the row's [`Calls`].
 
 mod calls;
 mod operations;
@@ -11,7 +11,7 @@ mod row;
 use gf2m::{Mask, bits};
 use rand_core::TryCryptoRng;
 
-pub use calls::Tables;
+pub use calls::{Calls, Tables, row_of};
 pub use gf2m::Secret;
 pub use operations::{Keys, Operations};
 pub use row::{Combiner, Expansion, Lengths, Pairing, Row, ScratchBytes, StackDepths};

@@ -10,19 +10,13 @@ use crate::{Reuse, Status};
 /// row with its type erased, for schemes that are chosen by name.
 #[derive(Debug)]
 pub struct Row<S: ?Sized> {
-    /// [`Kem::NAME`](crate::Kem::NAME).
     pub name: &'static str,
-    /// How far the scheme can be trusted.
     pub status: Status,
-    /// Whether a secret key may be used more than once.
     pub reuse: Reuse,
     /// Whether key generation often starts again, so that its time has a long tail.
     pub retries: bool,
-    /// The length of each encoding.
     pub bytes: Lengths,
-    /// The scratch of each operation.
     pub scratch: ScratchBytes,
-    /// The stack of each operation.
     pub stack: StackDepths,
     /// The scheme's part in a hybrid, unless it is one.
     pub pairing: Option<Pairing>,
@@ -33,13 +27,9 @@ pub struct Row<S: ?Sized> {
 /// The length of each encoding.
 #[derive(Clone, Copy, Debug)]
 pub struct Lengths {
-    /// A seed for key generation.
     pub seed: usize,
-    /// A public key.
     pub public_key: usize,
-    /// A secret key.
     pub secret_key: usize,
-    /// A ciphertext.
     pub ciphertext: usize,
     /// A prepared public key, if the family prepares them.
     pub prepared_public_key: Option<usize>,
@@ -56,7 +46,6 @@ pub struct ScratchBytes {
     pub encapsulate: usize,
     /// Decapsulating, with a key as stored or as prepared.
     pub decapsulate: usize,
-    /// Preparing a secret key.
     pub prepare: usize,
     /// A batch of any length.
     pub batch: usize,
@@ -113,7 +102,7 @@ pub enum Expansion {
 macro_rules! scheme {
     ($(#[$doc:meta])* $name:ident [$($more:ident),*]: $set:ty = $row:expr) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub enum $name {}
 
         impl $crate::Kem for $name {

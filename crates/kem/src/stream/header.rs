@@ -1,6 +1,6 @@
 //! The header: a magic string, the version, the scheme's name after its length, and a ciphertext.
 
-use crate::implement::{Operations, Row, concatenate};
+use crate::implement::{Calls, Operations, Row, concatenate};
 use crate::{Error, Item, Kem};
 
 const MAGIC: &[u8] = b"codekem";

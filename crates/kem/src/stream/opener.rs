@@ -8,7 +8,7 @@ use zeroize::ZeroizeOnDrop;
 
 use super::cipher::{Position, Schedule};
 use super::{TAG_BYTES, header};
-use crate::implement::{Operations, Row};
+use crate::implement::{Calls, Operations, row_of};
 use crate::{Error, Reusable, Scratch, SecretKey, SecretStorage};
 
 /// Decrypts one stream, a chunk at a time.
@@ -41,19 +41,20 @@ impl Opener {
         header: &[u8],
         scratch: &mut Scratch<'_>,
     ) -> Result<Self, Error> {
-        Self::begin(K::ROW, secret.bytes.view(), header, scratch)
+        Self::begin(row_of::<K>(), secret.bytes.view(), header, scratch)
     }
 
     /// [`Opener::new_in`], with a key that has been parsed and may be reused.
     #[doc(hidden)]
     pub fn begin<S: Operations + ?Sized>(
-        row: &Row<S>,
+        row: impl Calls<S>,
         secret: &Secret,
         header: &[u8],
         scratch: &mut Scratch<'_>,
     ) -> Result<Self, Error> {
         stack::wipe_after(|| {
-            let secret = row.decapsulate(secret, header::parse(row, header)?, scratch)?;
+            let ciphertext = header::parse(&row, header)?;
+            let secret = row.decapsulate(secret, ciphertext, scratch)?;
             Ok(Self(Ok(Schedule::new(header, &secret))))
         })
     }

@@ -9,7 +9,7 @@ use zeroize::ZeroizeOnDrop;
 
 use super::cipher::{Position, Schedule};
 use super::{TAG_BYTES, header};
-use crate::implement::{Operations, Random, Row, random};
+use crate::implement::{Calls, Operations, Random, random, row_of};
 use crate::{Error, PublicKey, Reusable, Scratch};
 
 /// Encrypts one stream, a chunk at a time.
@@ -41,20 +41,20 @@ impl Sealer {
         header: &mut [u8],
         scratch: &mut Scratch<'_>,
     ) -> Result<Self, Error> {
-        Self::begin(K::ROW, public.as_bytes(), &mut random(rng), header, scratch)
+        Self::begin(row_of::<K>(), public.as_bytes(), &mut random(rng), header, scratch)
     }
 
     /// [`Sealer::new_in`], to a key that has been parsed and may be reused.
     #[doc(hidden)]
     pub fn begin<S: Operations + ?Sized>(
-        row: &Row<S>,
+        row: impl Calls<S>,
         public: &[u8],
         random: Random<'_>,
         header: &mut [u8],
         scratch: &mut Scratch<'_>,
     ) -> Result<Self, Error> {
         stack::wipe_after(|| {
-            let ciphertext = header::begin(row, header)?;
+            let ciphertext = header::begin(&row, header)?;
             let ((), secret) =
                 row.encapsulate(S::encapsulate, public, random, ciphertext, scratch, drop)?;
             Ok(Self(Schedule::new(header, &secret)))
