@@ -32,7 +32,7 @@ fn mceliece<K: McEliece>(input: &Input) {
         .map(|public| public.encapsulate(&mut rng(input.seed)).unwrap())
         .map(|(ciphertext, secret)| (ciphertext, *secret.expose_bytes()));
 
-    input.setting.with_scratch_for::<K, _>(|scratch| {
+    input.setting.with_scratch_for(input.scheme.0, |scratch| {
         let mut encapsulation = Encapsulation::<K>::new_in(
             &mut rng(input.seed),
             vec![0; K::ENCAPSULATION_STATE_BYTES],

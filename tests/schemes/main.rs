@@ -56,5 +56,6 @@ mod mcbits;
 mod mceliece;
 mod narrow;
 mod reusable;
+mod rooms;
 
 use test_support::seeded;

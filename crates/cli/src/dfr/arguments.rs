@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, value_parser};
 use codekem::Scheme;
-use codekem::lab::{Algorithm, Line};
+use codekem_lab::{Algorithm, Line};
 
 use super::run::{MAX_TRIALS, Shard};
 use super::values::{OwnedThresholds, Sweep, count, line, sweep, thresholds};

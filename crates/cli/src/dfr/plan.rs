@@ -1,8 +1,8 @@
 //! From the flags to a checked decoder for each point of the sweep.
 
 use codekem::Scheme;
-use codekem::lab::{Algorithm, Decoder, Settings};
 use codekem_files::{At, Failure, Result};
+use codekem_lab::{Algorithm, Decoder, Settings};
 
 use super::arguments::Subject;
 use super::run::{Label, MAX_POINTS};

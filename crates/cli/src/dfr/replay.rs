@@ -1,8 +1,8 @@
 //! One trial, step by step.
 
 use codekem::Scratch;
-use codekem::lab::{Decoder, Event};
 use codekem_files::{Output, Result};
+use codekem_lab::{Decoder, Event};
 use serde_json::{Value, json};
 
 use super::report::Format;

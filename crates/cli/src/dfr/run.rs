@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::str::FromStr;
 
 use codekem::Scheme;
-use codekem::lab::Decoder;
+use codekem_lab::Decoder;
 
 use super::tally::Tally;
 

@@ -7,8 +7,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use codekem::Scratch;
-use codekem::lab::Decoder;
 use codekem_files::{At, Result};
+use codekem_lab::Decoder;
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};

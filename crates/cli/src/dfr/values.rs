@@ -1,6 +1,6 @@
 //! The values that flags take.
 
-use codekem::lab::{Line, Thresholds};
+use codekem_lab::{Line, Thresholds};
 
 use super::run::{MAX_POINTS, MAX_TRIALS};
 

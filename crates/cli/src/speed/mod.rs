@@ -7,6 +7,7 @@ mod timing;
 
 use codekem::Backend;
 use codekem_files::{Files, Result, note};
+use serde_json::json;
 
 use crate::arguments::Speed;
 use crate::name::Name;
@@ -36,7 +37,13 @@ pub fn run(arguments: &Speed) -> Result {
     for scheme in schemes {
         let report: Report<'_> = &mut |operation, nanoseconds| {
             output.line(if arguments.json {
-                json(scheme, backend, operation, nanoseconds)
+                json!({
+                    "scheme": scheme.name(),
+                    "backend": backend.name(),
+                    "operation": operation,
+                    "nanoseconds": nanoseconds.round() as u64,
+                })
+                .to_string()
             } else {
                 let time = format!("{:.2}", nanoseconds / 1e3);
                 let rate = format!("{:.1}", 1e9 / nanoseconds);
@@ -49,9 +56,4 @@ pub fn run(arguments: &Speed) -> Result {
         }
     }
     Ok(())
-}
-
-fn json(scheme: Name, backend: Backend, operation: &str, nanoseconds: f64) -> String {
-    let names = format!(r#""scheme":"{scheme}","backend":"{backend}","operation":"{operation}""#);
-    format!(r#"{{{names},"nanoseconds":{nanoseconds:.0}}}"#)
 }
