@@ -77,7 +77,7 @@ pub fn mangling(contents: &[u8]) -> Option<String> {
          again straight to a file"
     } else if text.len() >= 32 && all_within(&text, &HEX) {
         "it looks like hexadecimal: turn it into bytes, as with `xxd -r -p`"
-    } else if layout::is_encoded(&text) {
+    } else if codekem_files::text::is_encoded(&text) {
         "it looks like base64: turn it into bytes, as with `base64 -d`"
     } else if !is_text(&text) && has_only_crlf(&text) {
         "its line ends were likely converted to CRLF, as by git or a transfer in text mode: copy it \

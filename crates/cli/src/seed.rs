@@ -39,7 +39,8 @@ pub fn read(
 /// One random seed in 2^15 begins like UTF-16, so there only ASCII counts.
 fn is_text(contents: &[u8]) -> bool {
     let is_ascii = |text: &[u8]| layout::all_within(text, &[SPACE[0], (b' ', b'~')]);
-    !contents.is_empty() && (layout::is_utf_8_text(contents) || is_ascii(&layout::narrow(contents)))
+    !contents.is_empty()
+        && (codekem_files::text::is_utf_8_text(contents) || is_ascii(&layout::narrow(contents)))
 }
 
 fn from_hexadecimal(text: &[u8], scheme: Name) -> std::result::Result<Zeroizing<Vec<u8>>, String> {

@@ -48,13 +48,13 @@ fn secret_in(path: &Path, is_expected: bool) -> Option<&'static str> {
     let Ok((length, start)) = Files::default().open(path, "output").and_then(read) else {
         return Some("cannot be read, so it may be a secret key");
     };
-    let (is_binary, text) = (!layout::is_utf_8_text(&start), layout::narrow(&start));
+    let (is_binary, text) = (!crate::text::is_utf_8_text(&start), layout::narrow(&start));
     if is_pkcs8(&start) || MARKS.iter().any(|mark| layout::find(&text, mark).is_some()) {
         return Some("holds a secret key");
     }
     let is_short = length.is_some_and(|length| length <= SHORT_BYTES);
     let is_wrapped = || WRAPPINGS.iter().any(|mark| layout::find(&text, mark).is_some());
-    if is_short && (is_expected && is_binary || layout::is_encoded(&text) || is_wrapped()) {
+    if is_short && (is_expected && is_binary || crate::text::is_encoded(&text) || is_wrapped()) {
         return Some("may hold a secret key or a seed");
     }
     let kems = Scheme::all().flat_map(|scheme| [scheme.secret_key_bytes(), scheme.seed_bytes()]);

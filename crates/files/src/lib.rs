@@ -27,6 +27,7 @@ mod staged;
 mod stream;
 mod temporaries;
 mod terminal;
+pub mod text;
 
 pub use access::Access;
 pub use arguments::parse_arguments;

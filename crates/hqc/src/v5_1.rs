@@ -6,10 +6,6 @@ use gf2m::ring::Ring;
 use crate::code::{Code, ReedMuller, reed_solomon};
 use crate::set::Set;
 
-/// The primitive element of GF(256), whose modulus is that of AES.
-const ALPHA: u32 = 3;
-const _: () = assert!(gf2m::field::Field::<8>::MODULUS == 0x11b);
-
 macro_rules! sets {
     ($(
         $scheme:ident: $name:literal, category $category:literal, n $n:literal, n1 $n1:literal,
@@ -21,7 +17,7 @@ macro_rules! sets {
                 ring: Ring::new($n),
                 reciprocal: (1u64 << 40).div_ceil($n) as u32,
                 code: Code {
-                    outer: reed_solomon!($n1, $k, ALPHA),
+                    outer: reed_solomon!($n1, $k),
                     inner: ReedMuller { copies: $copies, flip: 7 },
                 },
                 key_weight: $w,

@@ -30,32 +30,33 @@ pub(super) fn product<W: Word>(matrix: &[Columns<W>], vector: &[u8]) -> Sliced<W
     })
 }
 
+/// The powers of the primitive element α = 3.
+const POWERS: &[u8; 255] = &{
+    let (mut powers, mut i) = ([1; 255], 1);
+    while i < 255 {
+        (powers[i], i) = (mul(powers[i - 1], 3), i + 1);
+    }
+    powers
+};
+
 /// The matrix that evaluates a polynomial at α^(first + step·i) in row i.
-pub(crate) const fn powers<const FOURS: usize>(
-    alpha: u32,
-    first: usize,
-    step: usize,
-) -> [Columns; FOURS] {
-    let (mut columns, mut row) = ([[[0; ROWS]; 4]; FOURS], 0);
-    while row < ROWS {
-        let point = power(alpha, (first + step * row) % 255);
-        let (mut entry, mut column) = (1, 0);
-        while column < 4 * FOURS {
-            columns[column / 4][column % 4][row] = entry;
-            (entry, column) = (mul(entry, point), column + 1);
-        }
-        row += 1;
+pub(crate) const fn powers<const FOURS: usize>(first: usize, step: usize) -> [Columns; FOURS] {
+    let (mut columns, mut i) = ([[[0; ROWS]; 4]; FOURS], 0);
+    while i < 4 * FOURS * ROWS {
+        let (column, row) = (i / ROWS, i % ROWS);
+        columns[column / 4][column % 4][row] = POWERS[(first + step * row) * column % 255];
+        i += 1;
     }
     bitslice(&columns)
 }
 
 /// The matrix whose column i is Y^(degree + i) modulo (Y + α)(Y + α²)…(Y + α^degree).
-pub(crate) const fn remainders<const FOURS: usize>(alpha: u32, degree: usize) -> [Columns; FOURS] {
+pub(crate) const fn remainders<const FOURS: usize>(degree: usize) -> [Columns; FOURS] {
     let (mut generator, mut factors) = ([0; ROWS], 0);
     generator[0] = 1;
     while factors < degree {
         factors += 1;
-        generator = times_y_plus(&generator, power(alpha, factors), &generator);
+        generator = times_y_plus(&generator, POWERS[factors], &generator);
     }
 
     let (mut columns, mut remainder, mut column) = ([[[0; ROWS]; 4]; FOURS], [0; ROWS], 0);
@@ -69,7 +70,7 @@ pub(crate) const fn remainders<const FOURS: usize>(alpha: u32, degree: usize) ->
 }
 
 /// Y·a + factor·b.
-const fn times_y_plus(a: &[u32; ROWS], factor: u32, b: &[u32; ROWS]) -> [u32; ROWS] {
+const fn times_y_plus(a: &[u8; ROWS], factor: u8, b: &[u8; ROWS]) -> [u8; ROWS] {
     let (mut sum, mut i) = ([0; ROWS], 0);
     while i < ROWS {
         sum[i] = mul(factor, b[i]) ^ if i > 0 { a[i - 1] } else { 0 };
@@ -78,25 +79,21 @@ const fn times_y_plus(a: &[u32; ROWS], factor: u32, b: &[u32; ROWS]) -> [u32; RO
     sum
 }
 
-const fn mul(a: u32, b: u32) -> u32 {
-    Field::<8>::mul_vartime(a, b)
+const fn mul(a: u8, b: u8) -> u8 {
+    const { assert!(Field::<8>::MODULUS == 0x11b, "HQC v5.1 has the field of AES") };
+    Field::<8>::mul_vartime(a as u32, b as u32) as u8
 }
 
-const fn power(base: u32, exponent: usize) -> u32 {
-    match exponent {
-        0 => 1,
-        _ => mul(power(mul(base, base), exponent / 2), if exponent % 2 == 1 { base } else { 1 }),
-    }
-}
-
-const fn bitslice<const FOURS: usize>(columns: &[[[u32; ROWS]; 4]; FOURS]) -> [Columns; FOURS] {
+/// A product gathers one bit of eight entries at once, since the compiler's interpreter is slow.
+const fn bitslice<const FOURS: usize>(columns: &[[[u8; ROWS]; 4]; FOURS]) -> [Columns; FOURS] {
     let (mut matrix, mut plane) = ([[Block::ZERO; 8]; FOURS], 0);
     while plane < 8 * FOURS {
-        let (mut limbs, mut lane) = ([0; 4], 0);
-        while lane < 4 * ROWS {
-            let entry = columns[plane / 8][lane / ROWS][lane % ROWS];
-            limbs[lane / ROWS] |= ((entry >> (plane % 8) & 1) as u64) << (lane % ROWS);
-            lane += 1;
+        let (eights, mut limbs, mut i) =
+            (columns[plane / 8].as_flattened().as_chunks().0, [0; 4], 0);
+        while i < 32 {
+            let bits = u64::from_le_bytes(eights[i]) >> (plane % 8) & 0x0101_0101_0101_0101;
+            limbs[i / 8] |= bits.wrapping_mul(0x0102_0408_1020_4080) >> 56 << (8 * (i % 8));
+            i += 1;
         }
         matrix[plane / 8][plane % 8] = Block::new(limbs);
         plane += 1;

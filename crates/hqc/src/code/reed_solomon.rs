@@ -21,15 +21,15 @@ pub(crate) struct ReedSolomon {
 
 /// The code of a length and a dimension, with its tables.
 macro_rules! reed_solomon {
-    ($length:literal, $dimension:literal, $alpha:expr) => {{
+    ($length:literal, $dimension:literal) => {{
         use $crate::code::{ReedSolomon, powers, remainders};
         const PARITY: usize = $length - $dimension;
         ReedSolomon {
             length: $length,
             dimension: $dimension,
-            parity: &const { remainders::<{ usize::div_ceil($dimension, 4) }>($alpha, PARITY) },
-            syndromes: &const { powers::<{ usize::div_ceil($length, 4) }>($alpha, 1, 1) },
-            at_message: &const { powers::<{ PARITY / 8 + 1 }>($alpha, 255 - PARITY, 255 - 1) },
+            parity: &const { remainders::<{ usize::div_ceil($dimension, 4) }>(PARITY) },
+            syndromes: &const { powers::<{ usize::div_ceil($length, 4) }>(1, 1) },
+            at_message: &const { powers::<{ PARITY / 8 + 1 }>(255 - PARITY, 255 - 1) },
         }
     }};
 }
