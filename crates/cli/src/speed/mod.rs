@@ -5,7 +5,6 @@ mod operations;
 mod signatures;
 mod timing;
 
-use codekem::Backend;
 use codekem_files::{Files, Result, note};
 use serde_json::json;
 
