@@ -68,7 +68,7 @@ pub fn single<W: Word, const M: usize>(
                 correction[group] = Packed::select(lengthen, shifted, correction[group]);
             }
             state[live] = Zeroable::zeroed();
-            scale = <W::Packed<M>>::select_multiplier(lengthen, &discrepancy, &scale);
+            <W::Packed<M>>::copy_multiplier(lengthen, &mut scale, &discrepancy);
         }
 
         *locator = [W::ZERO; M];

@@ -5,15 +5,6 @@
 
 use lanes::{LANE_BITS, Mask, Word, frame, specialize_lane_bit};
 
-/// 2^m records of `width` bits. Word `u·width + b` holds bit `b` of records 256u to 256u + 255.
-#[derive(Debug)]
-pub struct Records<'a, W> {
-    /// The planes, word by word.
-    pub planes: &'a mut [W],
-    /// The bits in a record.
-    pub width: usize,
-}
-
 /// The lanes of word `word` whose position has bit `bit` set.
 #[inline(always)]
 pub fn positions_with<W: Word>(bit: usize, word: usize) -> W {
@@ -23,13 +14,13 @@ pub fn positions_with<W: Word>(bit: usize, word: usize) -> W {
     }
 }
 
-/// Sorts the records by their first `key_bits` bits, least significant first. Returns whether all
-/// the keys that were sorted together differ.
+/// Sorts 2^m records of `width` bits by their first `key_bits`, least significant first. Word
+/// `u·width + b` holds bit `b` of records 256u to 256u + 255. Returns whether all the keys that were
+/// sorted together differ.
 ///
 /// Bit `i` of a record's rank becomes bit `rank_bits[i]` of its position. Position bits that are
 /// not listed never change, so they tell independent arrays apart.
-pub fn sort<W: Word>(records: Records<'_, W>, key_bits: usize, rank_bits: &[usize]) -> Mask {
-    let Records { planes, width } = records;
+pub fn sort<W: Word>(planes: &mut [W], width: usize, key_bits: usize, rank_bits: &[usize]) -> Mask {
     assert!(key_bits <= width && (planes.len() / width).is_power_of_two());
     frame!(W, {
         // A network must compare each two neighbours in rank, so it meets every tie.

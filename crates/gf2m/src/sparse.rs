@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 use lanes::machine::barrier32;
-use lanes::{Arena, Backend, Block, Kernel, Mask, Word, frame};
+use lanes::{Arena, Backend, Block, Mask, Word, frame, kernel};
 
 /// Sets the listed lanes, without a secret address. A position past the end sets nothing.
 pub fn set_lanes<W: Word>(words: &mut [W], positions: &[u32]) {
@@ -11,14 +11,9 @@ pub fn set_lanes<W: Word>(words: &mut [W], positions: &[u32]) {
 
 /// [`set_lanes`] on a chosen backend.
 pub fn set_bits(backend: Backend, words: &mut [Block], positions: &[u32]) {
-    struct SetBits<'a>(&'a mut [Block], &'a [u32]);
-    impl Kernel for SetBits<'_> {
-        type Output = ();
-        fn run<W: Word>(self) {
-            set_lanes::<W>(bytemuck::cast_slice_mut(self.0), self.1);
-        }
-    }
-    backend.run(SetBits(words, positions));
+    kernel!(backend, W, |words: &mut [Block], positions: &[u32]| {
+        set_lanes::<W>(bytemuck::cast_slice_mut(words), positions);
+    });
 }
 
 /// Whether the first `count` 32-bit integers in `list` all differ.
@@ -59,40 +54,33 @@ pub fn keep_new(
     candidates: Range<usize>,
     bound: u32,
 ) -> usize {
-    struct KeepNew<'a>(&'a mut [Block], Range<usize>, u32);
-    impl Kernel for KeepNew<'_> {
-        type Output = usize;
-        fn run<W: Word>(self) -> usize {
-            let Self(list, candidates, bound) = self;
-            let entries: &[u32] = &bytemuck::cast_slice(list)[candidates.clone()];
-            let inside =
-                entries.iter().fold(Mask::TRUE, |all, &value| all & Mask::less(value, bound));
-            let all_stay = inside & all_distinct::<W>(bytemuck::cast_slice(list), candidates.end);
-            if all_stay.declassify("a dropped candidate says nothing about those that stay") {
-                return candidates.end;
-            }
-            frame!(W, {
-                let (list, mut end) = (bytemuck::cast_slice_mut::<_, W>(list), candidates.start);
-                for index in candidates {
-                    let value = bytemuck::cast_slice::<W, u32>(list)[index];
-                    let mut repeats = list[end / 8].equal_u32(value) & W::lanes_below(end % 8 * 32);
-                    for word in &list[..end / 8] {
-                        repeats |= word.equal_u32(value);
-                    }
-                    let stays = repeats.is_zero() & Mask::less(value, bound);
-                    if stays.declassify("a dropped candidate says nothing about those that stay") {
-                        // A needless store would stall the next load of its word.
-                        if end < index {
-                            bytemuck::cast_slice_mut(list)[end] = value;
-                        }
-                        end += 1;
-                    }
-                }
-                end
-            })
+    kernel!(backend, W, |list: &mut [Block], candidates: Range<usize>, bound: u32| -> usize {
+        let entries: &[u32] = &bytemuck::cast_slice(list)[candidates.clone()];
+        let inside = entries.iter().fold(Mask::TRUE, |all, &value| all & Mask::less(value, bound));
+        let all_stay = inside & all_distinct::<W>(bytemuck::cast_slice(list), candidates.end);
+        if all_stay.declassify("a dropped candidate says nothing about those that stay") {
+            return candidates.end;
         }
-    }
-    backend.run(KeepNew(list, candidates, bound))
+        frame!(W, {
+            let (list, mut end) = (bytemuck::cast_slice_mut::<_, W>(list), candidates.start);
+            for index in candidates {
+                let value = bytemuck::cast_slice::<W, u32>(list)[index];
+                let mut repeats = list[end / 8].equal_u32(value) & W::lanes_below(end % 8 * 32);
+                for word in &list[..end / 8] {
+                    repeats |= word.equal_u32(value);
+                }
+                let stays = repeats.is_zero() & Mask::less(value, bound);
+                if stays.declassify("a dropped candidate says nothing about those that stay") {
+                    // A needless store would stall the next load of its word.
+                    if end < index {
+                        bytemuck::cast_slice_mut(list)[end] = value;
+                    }
+                    end += 1;
+                }
+            }
+            end
+        })
+    })
 }
 
 /// The room for a list of `count` positions.
@@ -124,22 +112,17 @@ pub fn sample<'a, 'r>(
 /// Makes the first `count` integers in `list` distinct, where each is at least its index: from the
 /// last down, one that equals a later one becomes its index.
 pub fn resolve_repeats(backend: Backend, list: &mut [Block], count: usize) {
-    struct Resolve<'a>(&'a mut [Block], usize);
-    impl Kernel for Resolve<'_> {
-        type Output = ();
-        fn run<W: Word>(self) {
-            frame!(W, {
-                let list: &mut [W] = bytemuck::cast_slice_mut(self.0);
-                for index in (0..self.1.div_ceil(8)).rev() {
-                    let (word, first) = (list[index], 8 * index);
-                    let entries = &mut bytemuck::cast_slice_mut(list)[first..self.1];
-                    let (repeats, own) = (repeated_later(word, entries), entries.len().min(8));
-                    evict(&mut entries[..own], bytemuck::cast(repeats), first as u32);
-                }
-            });
-        }
-    }
-    backend.run(Resolve(list, count));
+    kernel!(backend, W, |list: &mut [Block], count: usize| {
+        frame!(W, {
+            let list: &mut [W] = bytemuck::cast_slice_mut(list);
+            for index in (0..count.div_ceil(8)).rev() {
+                let (word, first) = (list[index], 8 * index);
+                let entries = &mut bytemuck::cast_slice_mut(list)[first..count];
+                let (repeats, own) = (repeated_later(word, entries), entries.len().min(8));
+                evict(&mut entries[..own], bytemuck::cast(repeats), first as u32);
+            }
+        });
+    });
 }
 
 /// Which of the first eight `entries`, as held in `word`, equal a later one.

@@ -27,7 +27,6 @@ mod code;
 mod decode;
 mod domain;
 mod encode;
-mod guess;
 mod keygen;
 pub mod mcbits;
 pub mod mceliece;

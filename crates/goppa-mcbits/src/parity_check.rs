@@ -1,7 +1,7 @@
-//! Columns of the secret parity-check matrices, 256 at a time.
+//! Columns of the secret parity-check matrices, 256 at a time, and sums of them.
 
 use gf2m::sort::positions_with;
-use gf2m::{Arena, Sliced, Word, benes, frame, sliced};
+use gf2m::{Arena, LANES, Sliced, Word, benes, bits, frame, sliced};
 
 use crate::code::{Code, elements};
 
@@ -50,18 +50,40 @@ pub(crate) fn goppa_inverse<W: Word, const M: usize>(
     })
 }
 
-/// Hands `store` each `i`, each `b` and plane `b` of scale·αⁱ, for `i` below `count`.
-#[inline(always)]
-pub(crate) fn for_each_plane<W: Word, const M: usize>(
-    mut scale: Sliced<W, M>,
-    alpha: &Sliced<W, M>,
-    count: usize,
-    mut store: impl FnMut(usize, usize, W),
+/// Writes the power sums of a syndrome to every lane, to which CFS and list decoding then add a guess in
+/// each. `permutation` covers at least its bits.
+pub(crate) fn syndrome_sums<W: Word, const M: usize>(
+    goppa: &[u8],
+    permutation: &[Sliced<W, M>],
+    syndrome: &[u8],
+    sums: &mut [Sliced<W, M>],
 ) {
-    for i in 0..count {
-        for b in 0..M {
-            store(i, b, scale[b]);
+    frame!(W, {
+        sums.fill([W::ZERO; M]);
+        for word in 0..syndrome.len().div_ceil(LANES / 8) {
+            let received = bits::read(syndrome, word * LANES);
+            add_errors(goppa, &support(permutation[word]), received, sums);
         }
-        scale = sliced::mul(&scale, alpha);
-    }
+        for plane in sums.as_flattened_mut() {
+            *plane = W::splat_bit(plane.parity(), 0);
+        }
+    });
+}
+
+/// Adds αⁱ / g(α)² to each sum `i`, in the given lanes.
+pub(crate) fn add_errors<W: Word, const M: usize>(
+    goppa: &[u8],
+    alpha: &Sliced<W, M>,
+    lanes: W,
+    sums: &mut [Sliced<W, M>],
+) {
+    frame!(W, {
+        let mut scale = goppa_inverse(goppa, alpha);
+        sliced::square(&mut scale, 1);
+        sliced::keep(&mut scale, lanes);
+        for sum in sums {
+            sliced::add(sum, &scale);
+            scale = sliced::mul(&scale, alpha);
+        }
+    });
 }

@@ -1,6 +1,8 @@
 //! The size of a word, and the two things that each word lays out in its own way: field elements that are
 //! all multiplied by one, and blocks of a matrix.
 
+use core::ops::IndexMut;
+
 use bytemuck::Pod;
 
 use crate::Mask;
@@ -36,12 +38,14 @@ pub type Sliced<W, const M: usize> = [W; M];
 /// Elements and multipliers may be secret; lane and group indices are public.
 pub trait Packed<W, const M: usize>: Pod {
     /// An element, expanded for multiplying by it. The expansion is linear over GF(2).
-    type Multiplier: Pod;
+    type Multiplier: Pod + IndexMut<usize, Output = Self>;
 
     /// The elements in a group: 32 or 64.
     const LANES: usize;
     /// The groups in a word.
     const GROUPS: usize = LANES / Self::LANES;
+    /// How many groups at the start of a multiplier are in use.
+    const PARTS: usize;
 
     /// Reads one group of lanes.
     fn pack(sliced: &Sliced<W, M>, group: usize) -> Self;
@@ -53,14 +57,20 @@ pub trait Packed<W, const M: usize>: Pod {
     fn multiplier(element: u32) -> Self::Multiplier;
 
     /// `sum += term`.
-    fn add_multiplier(sum: &mut Self::Multiplier, term: &Self::Multiplier);
+    #[inline(always)]
+    fn add_multiplier(sum: &mut Self::Multiplier, term: &Self::Multiplier) {
+        for n in 0..Self::PARTS {
+            sum[n] = sum[n].plus(term[n]);
+        }
+    }
 
-    /// `chosen` if `mask` holds, else `otherwise`.
-    fn select_multiplier(
-        mask: Mask,
-        chosen: &Self::Multiplier,
-        otherwise: &Self::Multiplier,
-    ) -> Self::Multiplier;
+    /// Overwrites `target` with `source` if `mask` holds.
+    #[inline(always)]
+    fn copy_multiplier(mask: Mask, target: &mut Self::Multiplier, source: &Self::Multiplier) {
+        for n in 0..Self::PARTS {
+            target[n] = Self::select(mask, source[n], target[n]);
+        }
+    }
 
     /// `self + other`.
     #[must_use]

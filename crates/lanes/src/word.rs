@@ -45,13 +45,19 @@ pub trait Word:
 
     /// Runs an `#[inline(always)]` closure in a stack frame of its own, with this backend's
     /// instructions enabled.
-    fn frame<R>(body: impl FnOnce() -> R) -> R;
+    #[inline(never)]
+    fn frame<R>(body: impl FnOnce() -> R) -> R {
+        body()
+    }
 
     /// Four copies of `limb`.
     fn splat(limb: u64) -> Self;
 
     /// Bit `index` of `bits`, in every lane.
-    fn splat_bit(bits: u32, index: usize) -> Self;
+    #[inline(always)]
+    fn splat_bit(bits: u32, index: usize) -> Self {
+        Self::splat_mask(Mask::from_low_bit(u64::from(bits >> index)))
+    }
 
     /// Shifts each 64-bit limb towards its high lanes.
     fn shift_up(self, count: usize) -> Self;
@@ -246,7 +252,10 @@ pub trait Carryless: Copy {
     type Word: Word;
 
     /// [`Word::frame`], with this multiplier's instructions enabled too.
-    fn frame<R>(self, body: impl FnOnce() -> R) -> R;
+    #[inline(always)]
+    fn frame<R>(self, body: impl FnOnce() -> R) -> R {
+        Self::Word::frame(body)
+    }
 
     /// In each 128-bit half, the product of limb `I` of `a` and limb `J` of `b`.
     fn mul<const I: usize, const J: usize>(self, a: Self::Word, b: Self::Word) -> Self::Word;
@@ -376,15 +385,41 @@ pub fn rolled<W: Word>(count: usize) -> impl Iterator<Item = usize> {
     (0..hidden::<W>(count)).map(hidden::<W>)
 }
 
-/// Evaluates an expression in a [`Word::frame`] of the word type `$word`.
+/// Evaluates an expression in a [`Word::frame`] of the word type `$word`, or after `with =`, in a
+/// [`Carryless::frame`].
 ///
 /// The variables that it captures are run-time values inside, even those set from constants.
 #[macro_export]
 macro_rules! frame {
+    (with = $multiplier:expr, $body:expr) => {
+        $crate::Carryless::frame(
+            $multiplier,
+            #[inline(always)]
+            move || $body,
+        )
+    };
     ($word:ty, $body:expr) => {
         <$word as $crate::Word>::frame(
             #[inline(always)]
             move || $body,
         )
     };
+}
+
+/// Runs a block on a backend's word `$word`, where a [`Kernel`] would need no other generics. The block
+/// sees only the variables that are listed with their types.
+#[macro_export]
+macro_rules! kernel {
+    ($backend:expr, $word:ident, |$($name:ident: $type:ty),*| $(-> $output:ty)? { $($body:tt)* }) => {{
+        struct Variables<T>(T);
+        #[allow(unused_mut, unused_parens)]
+        impl $crate::Kernel for Variables<($($type,)*)> {
+            type Output = ($($output)?);
+            fn run<$word: $crate::Word>(self) -> Self::Output {
+                let ($(mut $name,)*) = self.0;
+                $($body)*
+            }
+        }
+        $backend.run(Variables::<($($type,)*)>(($($name,)*)))
+    }};
 }

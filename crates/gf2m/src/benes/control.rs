@@ -8,7 +8,7 @@
 use lanes::{AnyWord, Arena, LANE_BITS, Sliced, Word, frame};
 
 use super::control_bytes;
-use crate::sort::{Comparison, Records, positions_with, sort};
+use crate::sort::{Comparison, positions_with, sort};
 
 /// The arena room that [`control_bits`] needs.
 pub const fn control_bits_room<const M: usize>() -> usize {
@@ -160,7 +160,7 @@ impl Tables {
                     rest = &mut rest[count..];
                 }
             }
-            sort(Records { planes, width }, key_bits, rank_bits);
+            sort(planes, width, key_bits, rank_bits);
             for (word, record) in planes.chunks_exact(width).enumerate() {
                 let mut rest = &record[key_bits..];
                 for &mut (ref mut table, count) in cargo.iter_mut() {

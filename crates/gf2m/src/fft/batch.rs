@@ -39,8 +39,7 @@ pub fn find_roots<W: Word, const M: usize>(
     mut arena: Arena<'_>,
 ) {
     assert_eq!(roots.len(), 1 << M);
-    let polynomial = &mut *coefficients;
-    frame!(W, radix::convert(polynomial));
+    radix::convert_each(coefficients);
     let pass_lanes = GROUPS_PER_PASS * <W::Packed<M>>::LANES;
     for pass in 0..lanes.div_ceil(pass_lanes) {
         let first_group = pass * GROUPS_PER_PASS;

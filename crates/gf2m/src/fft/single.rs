@@ -7,7 +7,7 @@
 use lanes::{AnyWord, LANE_BITS, Sliced, WORD_BYTES, Word, frame, specialize_lane_bit};
 
 use super::basis::Basis;
-use super::radix::{self, InLanes};
+use super::radix;
 use super::{MAX_COEFFICIENTS, field_words};
 use crate::sliced;
 
@@ -18,13 +18,10 @@ pub fn evaluate<W: Word, const M: usize>(
     values: &mut [Sliced<W, M>],
 ) {
     check_sizes(len, values);
-    let planes = &mut values[0];
     frame!(W, {
-        *planes = *polynomial;
-        sliced::keep(planes, W::lanes_below(len));
-        radix::convert(&mut InLanes { planes, len });
-    });
-    frame!(W, {
+        values[0] = *polynomial;
+        sliced::keep(&mut values[0], W::lanes_below(len));
+        radix::convert(&mut values[0], len);
         for bit in (0..LANE_BITS).rev() {
             let level = LaneLevel::new::<M>(bit, len);
             for u in 0..level.products {
@@ -125,7 +122,7 @@ fn power_sums_from<W: Word, const M: usize>(
             }
         }
         *sums = values[0];
-        radix::convert_transposed(&mut InLanes { planes: sums, len });
+        radix::convert_transposed(sums, len);
         sliced::keep(sums, W::lanes_below(len));
     });
 }

@@ -10,16 +10,6 @@ use bytemuck::Zeroable;
 use lanes::layout::{AnyFactor, AnyTile, TILE, Tile};
 use lanes::{AnyWord, Arena, LANES, Mask, Word, frame};
 
-/// The tile with ones on its diagonal.
-#[inline(always)]
-pub fn identity<W: Word>() -> W::Tile {
-    let mut rows = [0; TILE];
-    for i in 0..TILE {
-        rows[i] = 1 << i;
-    }
-    Tile::from_rows(&rows)
-}
-
 /// The arena room that [`eliminate`] needs.
 pub const fn eliminate_room(height: usize) -> usize {
     Arena::room_for::<AnyTile>(height)

@@ -47,20 +47,17 @@ impl CarrylessKernel for Frobenius<'_> {
         if plan.tiles > 0 {
             permute(a, ring.r, [plan.forward, plan.backward], plan.tiles, wide, arena);
         }
-        multiplier.frame(
-            #[inline(always)]
-            move || {
-                wide[2 * a.len()] = Word::ZERO;
-                for _ in 0..plan.squarings {
-                    for ([low, high], word) in wide.as_chunks_mut().0.iter_mut().zip(&mut *a) {
-                        let even = multiplier.mul::<0, 0>(*word, *word);
-                        (*low, *high) = even.exchange(multiplier.mul::<1, 1>(*word, *word), 7);
-                        *word = Word::ZERO;
-                    }
-                    add_folded(a, wide, ring.r);
+        frame!(with = multiplier, {
+            wide[2 * a.len()] = Word::ZERO;
+            for _ in 0..plan.squarings {
+                for ([low, high], word) in wide.as_chunks_mut().0.iter_mut().zip(&mut *a) {
+                    let even = multiplier.mul::<0, 0>(*word, *word);
+                    (*low, *high) = even.exchange(multiplier.mul::<1, 1>(*word, *word), 7);
+                    *word = Word::ZERO;
                 }
-            },
-        );
+                add_folded(a, wide, ring.r);
+            }
+        });
     }
 }
 

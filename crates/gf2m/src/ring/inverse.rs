@@ -1,6 +1,9 @@
 //! Inverses in the ring.
+//!
+//! For odd r they rest on *conjugation*, which turns x into 1/x, and on the *symmetric* elements that it
+//! leaves alone.
 
-use lanes::{Arena, Block, LANES, Mask, Word, bits, largest};
+use lanes::{Arena, Block, LANES, Mask, Word, bits, frame, kernel, largest, unrolled};
 
 use super::Ring;
 
@@ -76,6 +79,53 @@ impl Ring {
             }
         }
         self.frobenius(power, 1, arena);
+    }
+
+    /// `product = a · b` for symmetric units, in two thirds of the time of [`Ring::mul`]. It spoils `a`.
+    ///
+    /// If h is the lower half of a, then a = h + h̄ + 1, and so ab = hb + (the conjugate of hb) + b.
+    fn mul_symmetric(
+        &self,
+        product: &mut [Block],
+        a: &mut [Block],
+        b: &[Block],
+        mut arena: Arena<'_>,
+    ) {
+        bits::truncate(a, self.r.div_ceil(2));
+        product.fill(Block::ZERO);
+        self.add_product(product, [a, b], true, arena.scope());
+        a.copy_from_slice(product);
+        self.add_conjugate(product, a, arena);
+        super::add(product, b);
+    }
+
+    /// `sum += a(1/x)`. It needs less room than a product.
+    fn add_conjugate(&self, sum: &mut [Block], a: &[Block], arena: Arena<'_>) {
+        let r = self.r;
+        kernel!(self.backend, W, |r: usize, sum: &mut [Block], a: &[Block], arena: Arena<'_>| {
+            let (sum, a): (&mut [W], &[W]) =
+                (bytemuck::cast_slice_mut(sum), bytemuck::cast_slice(a));
+            let backwards = arena.take::<W>(a.len() + 1);
+            frame!(W, {
+                backwards[a.len()] = W::ZERO;
+                for (reversed, word) in backwards.iter_mut().zip(a.iter().rev()) {
+                    *reversed = *word;
+                    unrolled!(
+                        W,
+                        for bit in [0, 1, 2, 3, 4, 5, 6, 7] {
+                            *reversed = reversed.flip(bit);
+                        }
+                    );
+                }
+                // Coefficient j comes from r − j, but the constant term stays where it is.
+                let start = a.len() * LANES - 1 - r;
+                for (i, word) in sum.iter_mut().enumerate() {
+                    *word ^= bits::read(bytemuck::cast_slice(backwards), start + i * LANES);
+                }
+                sum[0] ^= a[0] & W::lanes_below(1);
+                bits::truncate(sum, r);
+            });
+        });
     }
 
     /// Whether `a · b = 1`.

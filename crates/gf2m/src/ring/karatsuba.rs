@@ -4,7 +4,7 @@
 //! digits, and no bit ever crosses between the halves.
 
 use core::ops::{BitXor, BitXorAssign};
-use lanes::{Carryless, Word};
+use lanes::{Carryless, Word, frame};
 
 /// The most digits that [`pairwise`] takes.
 const KERNEL_DIGITS: usize = 5;
@@ -47,38 +47,35 @@ pub(super) fn multiply<C: Carryless>(
     spare: &mut [C::Word],
 ) {
     match a.len() {
-        1 => kernel::<C, 1>(multiplier, c, a, b),
-        2 => kernel::<C, 2>(multiplier, c, a, b),
-        3 => kernel::<C, 3>(multiplier, c, a, b),
+        1 => frame!(with = multiplier, pairwise::<C, 1>(multiplier, c, a, b)),
+        2 => frame!(with = multiplier, pairwise::<C, 2>(multiplier, c, a, b)),
+        3 => frame!(with = multiplier, pairwise::<C, 3>(multiplier, c, a, b)),
         4 => leaf::<C, 2, 2>(multiplier, c, a, b),
-        5 => kernel::<C, 5>(multiplier, c, a, b),
+        5 => frame!(with = multiplier, pairwise::<C, 5>(multiplier, c, a, b)),
         6 => leaf::<C, 3, 3>(multiplier, c, a, b),
         7 => leaf::<C, 4, 3>(multiplier, c, a, b),
         8 => leaf::<C, 4, 4>(multiplier, c, a, b),
         9 => leaf::<C, 5, 4>(multiplier, c, a, b),
         10 => leaf::<C, 5, 5>(multiplier, c, a, b),
-        digits => multiplier.frame(
-            #[inline(always)]
-            move || {
-                let half = digits.div_ceil(2);
-                let (a_sum, spare) = spare.split_at_mut(half);
-                let (b_sum, spare) = spare.split_at_mut(half);
-                let (middle, spare) = spare.split_at_mut(2 * half);
-                add_halves(a_sum, a);
-                let b_sum = match sums.split_off(..half) {
-                    Some(prepared) => prepared,
-                    None => {
-                        add_halves(b_sum, b);
-                        b_sum
-                    }
-                };
-                let (low, high) = c.split_at_mut(2 * half);
-                multiply(multiplier, low, [&a[..half], &b[..half]], sums, spare);
-                multiply(multiplier, high, [&a[half..], &b[half..]], sums, spare);
-                multiply(multiplier, middle, [a_sum, b_sum], sums, spare);
-                interpolate(c, middle);
-            },
-        ),
+        digits => frame!(with = multiplier, {
+            let half = digits.div_ceil(2);
+            let (a_sum, spare) = spare.split_at_mut(half);
+            let (b_sum, spare) = spare.split_at_mut(half);
+            let (middle, spare) = spare.split_at_mut(2 * half);
+            add_halves(a_sum, a);
+            let b_sum = match sums.split_off(..half) {
+                Some(prepared) => prepared,
+                None => {
+                    add_halves(b_sum, b);
+                    b_sum
+                }
+            };
+            let (low, high) = c.split_at_mut(2 * half);
+            multiply(multiplier, low, [&a[..half], &b[..half]], sums, spare);
+            multiply(multiplier, high, [&a[half..], &b[half..]], sums, spare);
+            multiply(multiplier, middle, [a_sum, b_sum], sums, spare);
+            interpolate(c, middle);
+        }),
     }
 }
 
@@ -115,39 +112,23 @@ where
 }
 
 #[inline(always)]
-fn kernel<C: Carryless, const N: usize>(
-    multiplier: C,
-    c: &mut [C::Word],
-    a: &[C::Word],
-    b: &[C::Word],
-) {
-    multiplier.frame(
-        #[inline(always)]
-        move || pairwise::<C, N>(multiplier, c, a, b),
-    );
-}
-
-#[inline(always)]
 fn leaf<C: Carryless, const LOW: usize, const HIGH: usize>(
     multiplier: C,
     c: &mut [C::Word],
     a: &[C::Word],
     b: &[C::Word],
 ) {
-    multiplier.frame(
-        #[inline(always)]
-        move || {
-            let (c, a, b) = (&mut c[..2 * (LOW + HIGH)], &a[..LOW + HIGH], &b[..LOW + HIGH]);
-            let (mut a_sum, mut b_sum) = ([Word::ZERO; LOW], [Word::ZERO; LOW]);
-            let mut middle = [[Word::ZERO; LOW]; 2];
-            pairwise::<C, LOW>(multiplier, c, a, b);
-            pairwise::<C, HIGH>(multiplier, &mut c[2 * LOW..], &a[LOW..], &b[LOW..]);
-            add_halves(&mut a_sum, a);
-            add_halves(&mut b_sum, b);
-            pairwise::<C, LOW>(multiplier, middle.as_flattened_mut(), &a_sum, &b_sum);
-            interpolate(c, middle.as_flattened());
-        },
-    );
+    frame!(with = multiplier, {
+        let (c, a, b) = (&mut c[..2 * (LOW + HIGH)], &a[..LOW + HIGH], &b[..LOW + HIGH]);
+        let (mut a_sum, mut b_sum) = ([Word::ZERO; LOW], [Word::ZERO; LOW]);
+        let mut middle = [[Word::ZERO; LOW]; 2];
+        pairwise::<C, LOW>(multiplier, c, a, b);
+        pairwise::<C, HIGH>(multiplier, &mut c[2 * LOW..], &a[LOW..], &b[LOW..]);
+        add_halves(&mut a_sum, a);
+        add_halves(&mut b_sum, b);
+        pairwise::<C, LOW>(multiplier, middle.as_flattened_mut(), &a_sum, &b_sum);
+        interpolate(c, middle.as_flattened());
+    });
 }
 
 /// A schoolbook product in the toolbox's vertical order, one digit of the result at a time.

@@ -7,12 +7,10 @@ mod frobenius;
 mod inverse;
 mod karatsuba;
 mod narrow;
-mod powers_of_two;
 mod product;
 pub mod rotation;
-mod symmetric;
 
-use lanes::{Arena, Backend, Block, Kernel, LANES, Mask, Word, bits, frame, pieces, pieces_mut};
+use lanes::{Arena, Backend, Block, LANES, Mask, Word, bits, frame, kernel, pieces, pieces_mut};
 
 /// The ring for one r, and the backend that computes in it.
 #[derive(Clone, Copy, Debug)]
@@ -36,8 +34,8 @@ impl Ring {
         let odd = r >> r.trailing_zeros();
         Self {
             r,
-            order: powers_of_two::order(odd),
-            symmetric_order: powers_of_two::symmetric_order(odd),
+            order: order(odd),
+            symmetric_order: symmetric_order(odd),
             backend: Backend::PORTABLE,
         }
     }
@@ -95,14 +93,9 @@ impl Ring {
 
     /// The number of ones in any number of elements.
     pub fn weight(&self, elements: &[Block]) -> u32 {
-        struct Weight<'a>(&'a [Block]);
-        impl Kernel for Weight<'_> {
-            type Output = u32;
-            fn run<W: Word>(self) -> u32 {
-                frame!(W, W::weight(bytemuck::cast_slice(self.0)))
-            }
-        }
-        self.backend.run(Weight(elements))
+        kernel!(self.backend, W, |elements: &[Block]| -> u32 {
+            frame!(W, W::weight(bytemuck::cast_slice(elements)))
+        })
     }
 }
 
@@ -145,4 +138,53 @@ fn repeat<W: Word>(repeated: &mut [W], element: &[W], r: usize) {
             *word |= bits::read(bytemuck::bytes_of(&start), offset);
         }
     }
+}
+
+/// The least k > 0 for which 2^k is 1 modulo an odd number. It divides Euler's totient; to walk through all
+/// the powers would take the compiler seconds.
+const fn order(modulus: usize) -> usize {
+    let mut order = totient(modulus);
+    let mut untried = order;
+    while untried > 1 {
+        let prime = least_factor(untried);
+        untried /= prime;
+        if power(order / prime, modulus) == 1 {
+            order /= prime;
+        }
+    }
+    order
+}
+
+/// The least k > 0 for which 2^k is 1 or −1.
+const fn symmetric_order(modulus: usize) -> usize {
+    let order = order(modulus);
+    if power(order / 2, modulus) == modulus - 1 && order > 1 { order / 2 } else { order }
+}
+
+/// 2^k.
+const fn power(k: usize, modulus: usize) -> usize {
+    if k == 0 {
+        return 1;
+    }
+    let root = power(k / 2, modulus);
+    ((root * root % modulus) << (k % 2)) % modulus
+}
+
+const fn totient(n: usize) -> usize {
+    if n == 1 {
+        return 1;
+    }
+    let prime = least_factor(n);
+    totient(n / prime) * if (n / prime).is_multiple_of(prime) { prime } else { prime - 1 }
+}
+
+const fn least_factor(n: usize) -> usize {
+    let mut factor = 2;
+    while factor * factor <= n {
+        if n.is_multiple_of(factor) {
+            return factor;
+        }
+        factor += 1;
+    }
+    n
 }

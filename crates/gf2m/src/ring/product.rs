@@ -35,28 +35,25 @@ impl Ring {
     }
 
     /// `sum += a · b`.
-    pub fn mul_add(&self, sum: &mut [Block], a: &[Block], b: &[Block], mut arena: Arena<'_>) {
+    pub fn mul_add(&self, sum: &mut [Block], a: &[Block], b: &[Block], arena: Arena<'_>) {
         assert_eq!([sum.len(), a.len(), b.len()], [self.words(); 3]);
-        if self.backend.is_narrow() {
-            return narrow::mul_add(self, sum, [a, b], false, arena);
-        }
-        let arena = arena.scope();
-        self.backend.run_carryless(MulAdd { ring: self, sum, a, b, a_is_half: false, arena });
+        self.add_product(sum, [a, b], false, arena);
     }
 
-    /// [`Ring::mul_add`] for an `a` whose degree is below r/2.
-    pub(super) fn mul_add_half(
+    /// The same, and faster if `a_is_half` says that the degree of a is below r/2.
+    #[inline(always)]
+    pub(super) fn add_product(
         &self,
         sum: &mut [Block],
-        a: &[Block],
-        b: &[Block],
+        [a, b]: [&[Block]; 2],
+        a_is_half: bool,
         mut arena: Arena<'_>,
     ) {
         if self.backend.is_narrow() {
-            return narrow::mul_add(self, sum, [a, b], true, arena);
+            return narrow::mul_add(self, sum, [a, b], a_is_half, arena);
         }
         let arena = arena.scope();
-        self.backend.run_carryless(MulAdd { ring: self, sum, a, b, a_is_half: true, arena });
+        self.backend.run_carryless(MulAdd { ring: self, sum, a, b, a_is_half, arena });
     }
 
     /// The blocks of a prepared pair. It is the same on all the backends of one processor.
@@ -105,13 +102,8 @@ impl Ring {
             }
             return;
         }
-        self.backend.run_carryless(DotAdd {
-            ring: self,
-            sum,
-            pair,
-            prepared,
-            arena: arena.scope(),
-        });
+        let arena = arena.scope();
+        self.backend.run_carryless(DotAdd { ring: self, sum, pair, prepared, arena });
     }
 }
 

@@ -152,7 +152,11 @@ fn packed_products<W: Word, const M: usize>() {
         let [by_c, by_d] = [c, d].map(<W::Packed<M>>::multiplier);
         let mut by_sum = by_c;
         <W::Packed<M>>::add_multiplier(&mut by_sum, &by_d);
-        let select = |mask| <W::Packed<M>>::select_multiplier(mask, &by_c, &by_d);
+        let select = |mask| {
+            let mut chosen = by_d;
+            <W::Packed<M>>::copy_multiplier(mask, &mut chosen, &by_c);
+            chosen
+        };
         for (multiplier, scalar) in
             [(by_c, c), (by_sum, c ^ d), (select(Mask::TRUE), c), (select(Mask::FALSE), d)]
         {

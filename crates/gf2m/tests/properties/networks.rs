@@ -1,7 +1,7 @@
 //! Sorting networks and Beneš networks.
 
 use gf2m::benes;
-use gf2m::sort::{Records, sort};
+use gf2m::sort::sort;
 use lanes::{LANES, Word};
 use proptest::prelude::any;
 
@@ -25,7 +25,7 @@ fn sorted<W: Word>(
     rank_bits: &[usize],
 ) -> (Vec<u32>, bool) {
     let mut planes: Vec<W> = from_bytes(&planes_of(input, width));
-    let distinct = sort(Records { planes: &mut planes, width }, key_bits, rank_bits);
+    let distinct = sort(&mut planes, width, key_bits, rank_bits);
     (records(bytes(&planes), width), holds(distinct))
 }
 

@@ -14,8 +14,7 @@ use salsa20::cipher::StreamCipher;
 
 use super::splitting::{self, MAX_DEGREE};
 use crate::code::Code;
-use crate::guess::{add_errors, syndrome_sums};
-use crate::parity_check::support;
+use crate::parity_check::{add_errors, support, syndrome_sums};
 
 /// δ, the errors of a word that are guessed.
 pub(super) const GUESSES: usize = 2;

@@ -2,33 +2,12 @@
 
 use gf2m::{AnyWord, Arena, Sliced, Word, benes, bits, fft, frame, matrix, sliced};
 
-use super::Prepared;
-use crate::code::{Code, Trapdoor, elements};
+use super::prepared::{Prepared, scales};
+use crate::code::{Code, Trapdoor};
 
 /// The arena room that any function here needs.
 pub(super) const fn room<const M: usize>() -> usize {
     2 * Arena::room_for::<Sliced<AnyWord, M>>(Code::<M>::WORDS)
-}
-
-/// 1 / g(α)² for every α, in field order.
-pub(super) fn scales<W: Word, const M: usize>(
-    code: &Code<M>,
-    goppa: &[u8],
-    scales: &mut [Sliced<W, M>],
-    mut arena: Arena<'_>,
-) {
-    let mut polynomial = [W::ZERO; M];
-    let planes: &mut [AnyWord] = bytemuck::cast_slice_mut(&mut polynomial);
-    for (i, coefficient) in elements::<M>(goppa).chain([1]).enumerate() {
-        for b in 0..M {
-            planes[b][i / 8] |= ((coefficient >> b & 1) as u8) << (i % 8);
-        }
-    }
-    fft::evaluate(&polynomial, code.t + 1, scales);
-    sliced::invert_all(scales, arena.take(Code::<M>::WORDS));
-    for scale in scales {
-        sliced::square(scale, 1);
-    }
 }
 
 /// By the transposed FFT, from the key as it is stored.

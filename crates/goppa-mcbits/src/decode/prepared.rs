@@ -3,9 +3,8 @@
 use gf2m::matrix::{Square, transpose};
 use gf2m::{AnyWord, Arena, Kernel, LANES, Sliced, Word, fft, frame, largest, sliced};
 
-use super::power_sums;
-use crate::code::{Code, Trapdoor};
-use crate::parity_check::{for_each_plane, goppa_inverse, permutation_of, support};
+use crate::code::{Code, Trapdoor, elements};
+use crate::parity_check::{goppa_inverse, permutation_of, support};
 
 /// A view of a prepared key.
 #[derive(Clone, Copy)]
@@ -65,9 +64,30 @@ impl<const M: usize> Kernel for Prepare<'_, M> {
         control.copy_from_slice(trapdoor.control);
         write_matrix::<W, M>(code, trapdoor, matrix.as_chunks_mut().0, arena.scope());
 
-        let scales = arena.take::<Sliced<W, M>>(Code::<M>::WORDS);
-        power_sums::scales(code, trapdoor.goppa, scales, arena);
-        fft::scale_table(scales, scale_table);
+        let values = arena.take::<Sliced<W, M>>(Code::<M>::WORDS);
+        scales(code, trapdoor.goppa, values, arena);
+        fft::scale_table(values, scale_table);
+    }
+}
+
+/// 1 / g(α)² for every α, in field order.
+pub(super) fn scales<W: Word, const M: usize>(
+    code: &Code<M>,
+    goppa: &[u8],
+    scales: &mut [Sliced<W, M>],
+    mut arena: Arena<'_>,
+) {
+    let mut polynomial = [W::ZERO; M];
+    let planes: &mut [AnyWord] = bytemuck::cast_slice_mut(&mut polynomial);
+    for (i, coefficient) in elements::<M>(goppa).chain([1]).enumerate() {
+        for b in 0..M {
+            planes[b][i / 8] |= ((coefficient >> b & 1) as u8) << (i % 8);
+        }
+    }
+    fft::evaluate(&polynomial, code.t + 1, scales);
+    sliced::invert_all(scales, arena.take(Code::<M>::WORDS));
+    for scale in scales {
+        sliced::square(scale, 1);
     }
 }
 
@@ -87,7 +107,12 @@ fn write_matrix<W: Word, const M: usize>(
             sliced::square(&mut scale, 1);
             let planes = squares.as_flattened_mut();
             planes[M * sums..].fill(W::ZERO);
-            for_each_plane(scale, &alpha, sums, |i, b, plane| planes[b * sums + i] = plane);
+            for i in 0..sums {
+                for b in 0..M {
+                    planes[b * sums + i] = scale[b];
+                }
+                scale = sliced::mul(&scale, &alpha);
+            }
             for (column, square) in squares.iter_mut().enumerate() {
                 transpose(square);
                 for (row, entry) in rows.chunks_exact_mut(width).zip(square) {

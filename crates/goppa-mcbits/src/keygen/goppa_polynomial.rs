@@ -65,10 +65,10 @@ pub(crate) fn derive<W: Word, const M: usize>(
     })
 }
 
-#[inline(always)]
 fn set<W: Word, const M: usize>(vector: &mut [W::Packed<M>], lane: usize, element: u32) {
     let lanes = <W::Packed<M>>::LANES;
-    vector[lane / lanes] = vector[lane / lanes].with_lane(lane % lanes, element);
+    let group = &mut vector[lane / lanes];
+    frame!(W, *group = group.with_lane(lane % lanes, element));
 }
 
 /// Removes the first element, and appends a zero.

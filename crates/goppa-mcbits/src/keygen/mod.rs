@@ -2,7 +2,6 @@
 
 pub(crate) mod goppa_polynomial;
 pub(crate) mod ordering;
-mod pivots;
 pub(crate) mod systematic;
 
 use gf2m::matrix::TILE;
@@ -56,7 +55,7 @@ impl<const M: usize> Kernel for Attempt<'_, '_, M> {
         let allowed = if code.semi_systematic {
             Mask::TRUE
         } else {
-            Mask::is_zero(pivot_set ^ pivots::IN_PLACE)
+            Mask::is_zero(pivot_set ^ systematic::IN_PLACE)
         };
         if !(drawn & full_rank & allowed)
             .declassify("a failed attempt is discarded, and the next is independent of it")
@@ -69,7 +68,7 @@ impl<const M: usize> Kernel for Attempt<'_, '_, M> {
             let [low, high] = permutation[start / LANES..]
                 .first_chunk_mut()
                 .expect("the window is far from the end");
-            pivots::move_into_place([low, high], start % LANES, &pivots);
+            systematic::move_into_place([low, high], start % LANES, &pivots);
         }
         self.pivots.copy_from_slice(&pivot_set.to_le_bytes()[..self.pivots.len()]);
         if let Some(public) = self.public {

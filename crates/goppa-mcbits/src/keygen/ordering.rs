@@ -1,7 +1,7 @@
 //! A random ordering of the field, by sorting its positions under random keys.
 
 use gf2m::matrix::{Square, transpose};
-use gf2m::sort::{Records, positions_with, sort};
+use gf2m::sort::{positions_with, sort};
 use gf2m::{AnyWord, Arena, LANE_BITS, LANES, Mask, Sliced, Word, frame};
 
 use crate::code::Code;
@@ -56,7 +56,7 @@ fn sort_positions<W: Word, const KEY_BYTES: usize>(
             }
         }
         let rank_bits: [usize; 20] = core::array::from_fn(|bit| bit);
-        let distinct = sort(Records { planes, width }, key_bits, &rank_bits[..m]);
+        let distinct = sort(planes, width, key_bits, &rank_bits[..m]);
         for (positions, record) in positions.chunks_exact_mut(m).zip(planes.chunks_exact(width)) {
             positions.copy_from_slice(&record[key_bits..]);
         }

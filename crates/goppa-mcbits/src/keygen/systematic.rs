@@ -2,11 +2,13 @@
 //!
 //! Only L is ever eliminated, and R is made and multiplied 256 columns at a time. To fill whole
 //! tiles, L gets a few more rows and columns in front, with the identity where they cross.
+//!
+//! In *semi-systematic* form the last 32 pivots may lie anywhere in a window of 64 columns, and those
+//! columns are then moved into place. Nearly every attempt has such pivots.
 
 use gf2m::matrix::{self, AnyTile, Clear, TILE, Tile};
 use gf2m::{AnyWord, Arena, LANES, Mask, Sliced, Word, bits, frame, largest, sliced};
 
-use super::pivots;
 use crate::code::Code;
 use crate::parity_check::{goppa_inverse, support};
 
@@ -68,7 +70,7 @@ impl<'a, W: Word> ParityCheck<'a, W> {
         Self { strips, rows, columns, stride, height, margin: height * TILE - rows }
     }
 
-    /// The last 32 pivots, as [`pivots::find`] gives them. The mask also tells whether all the earlier
+    /// The last 32 pivots, as [`find_pivots`] gives them. The mask also tells whether all the earlier
     /// ones are in place.
     pub fn last_pivots(&self, mut arena: Arena<'_>) -> ([u64; TILE], Mask) {
         let height = self.height;
@@ -78,14 +80,14 @@ impl<'a, W: Word> ParityCheck<'a, W> {
         let (low, high) =
             frame!(W, (left[height * height - 1].rows(), left[left.len() - 1].rows()));
         let (pivots, found) =
-            pivots::find(core::array::from_fn(|i| u64::from(high[i]) << TILE | u64::from(low[i])));
+            find_pivots(core::array::from_fn(|i| u64::from(high[i]) << TILE | u64::from(low[i])));
         (pivots, in_place & found)
     }
 
     /// Whether L is invertible.
     pub fn is_systematic(&self, arena: Arena<'_>) -> Mask {
         let (last, found) = self.last_pivots(arena);
-        found & Mask::is_zero(last.iter().fold(pivots::IN_PLACE, |set, pivot| set ^ pivot))
+        found & Mask::is_zero(last.iter().fold(IN_PLACE, |set, pivot| set ^ pivot))
     }
 
     /// Writes L⁻¹R row by row. L must be invertible.
@@ -107,7 +109,7 @@ impl<'a, W: Word> ParityCheck<'a, W> {
         let augmented = arena.take_zeroed(2 * height * height);
         let (left, inverse) = augmented.split_at_mut(height * height);
         self.write_left(left, arena.scope());
-        let one = frame!(W, matrix::identity::<W>());
+        let one = frame!(W, W::Tile::from_rows(&core::array::from_fn(|i| 1 << i)));
         inverse.iter_mut().step_by(height + 1).for_each(|tile| *tile = one);
         matrix::eliminate::<W>(augmented, height, height, Clear::Everywhere, arena.scope());
         let inverse = &augmented[height * height..];
@@ -184,4 +186,49 @@ fn write_tiles<W: Word>(strip: &mut [W], piece: usize, column: &[W::Tile]) {
             block[i][piece] = rows[i].to_le();
         }
     }
+}
+
+/// The pivots of a matrix in systematic form, as a set of columns of the window.
+pub(super) const IN_PLACE: u64 = (1 << TILE) - 1;
+
+/// The column of each row's pivot, as a single bit, and whether every row has one.
+fn find_pivots(mut rows: [u64; TILE]) -> ([u64; TILE], Mask) {
+    let (mut pivots, mut full_rank) = ([0; TILE], Mask::TRUE);
+    for i in 0..TILE {
+        let occupied = rows[i..].iter().fold(0, |any, row| any | row);
+        let pivot = occupied & occupied.wrapping_neg();
+        full_rank &= !Mask::is_zero(pivot);
+        for j in i + 1..TILE {
+            rows[i] ^= rows[j] & Mask::is_zero(rows[i] & pivot).bits();
+        }
+        for j in i + 1..TILE {
+            rows[j] ^= rows[i] & !Mask::is_zero(rows[j] & pivot).bits();
+        }
+        pivots[i] = pivot;
+    }
+    (pivots, full_rank)
+}
+
+/// In the window from lane `start` of two words of the permutation, swaps each position i with pivot i, in
+/// that order.
+pub(super) fn move_into_place<W: Word>(
+    [low, high]: [&mut [W]; 2],
+    start: usize,
+    pivots: &[u64; TILE],
+) {
+    frame!(W, {
+        for b in 0..low.len() {
+            let mut plane = [low[b], high[b]];
+            let before = bits::read::<W>(bytemuck::bytes_of(&plane), start).limbs()[0];
+            let mut window = before;
+            for (i, &pivot) in pivots.iter().enumerate() {
+                let differ =
+                    Mask::is_zero(window & pivot).bits() ^ !Mask::from_low_bit(window >> i).bits();
+                window ^= differ & (pivot | 1 << i);
+            }
+            let change = W::from_limbs([before ^ window, 0, 0, 0]);
+            bits::add(bytemuck::bytes_of_mut(&mut plane), start, change, 2 * TILE);
+            [low[b], high[b]] = plane;
+        }
+    });
 }

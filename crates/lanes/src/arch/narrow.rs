@@ -39,11 +39,6 @@ impl Narrow {
     fn at(self, k: usize) -> u32 {
         u32::from_le(self.0[k])
     }
-
-    #[inline(always)]
-    fn block(self) -> Block {
-        cast(self)
-    }
 }
 
 word_operators! { Narrow, |a, b|
@@ -59,7 +54,7 @@ macro_rules! as_on_blocks {
         #[inline(always)]
         fn $method(self $(, $word: Self)* $(, $name: $type)*) -> Self {
             keep_loop_rolled();
-            cast(self.block().$method($($word.block(),)* $($name),*))
+            cast(cast::<_, Block>(self).$method($(cast($word),)* $($name),*))
         }
     )*};
 }
@@ -85,11 +80,6 @@ impl Word for Narrow {
         equal_u32(; value: u32);
     }
 
-    #[inline(never)]
-    fn frame<R>(body: impl FnOnce() -> R) -> R {
-        body()
-    }
-
     #[inline(always)]
     fn splat(limb: u64) -> Self {
         cast(Block::splat(limb))
@@ -98,11 +88,6 @@ impl Word for Narrow {
     #[inline(always)]
     fn splat_mask(mask: Mask) -> Self {
         Self([mask.bits() as u32; 8])
-    }
-
-    #[inline(always)]
-    fn splat_bit(bits: u32, index: usize) -> Self {
-        Self::splat_mask(Mask::from_low_bit(u64::from(bits >> index)))
     }
 
     #[inline(always)]

@@ -9,9 +9,10 @@ use crate::{Mask, Sliced, Word};
 macro_rules! packed_in {
     ($limb:ty) => {
         impl<W: Word, const M: usize> Packed<W, M> for [$limb; M] {
-            type Multiplier = Self;
+            type Multiplier = [Self; 1];
 
             const LANES: usize = <$limb>::BITS as usize;
+            const PARTS: usize = 1;
 
             #[inline(always)]
             fn pack(sliced: &Sliced<W, M>, group: usize) -> Self {
@@ -28,20 +29,10 @@ macro_rules! packed_in {
             }
 
             #[inline(always)]
-            fn multiplier(element: u32) -> Self {
-                core::array::from_fn(|i| {
-                    Mask::from_low_bit(u64::from(element >> i)).bits() as $limb
-                })
-            }
-
-            #[inline(always)]
-            fn add_multiplier(sum: &mut Self, term: &Self) {
-                *sum = <Self as Packed<W, M>>::plus(*sum, *term);
-            }
-
-            #[inline(always)]
-            fn select_multiplier(mask: Mask, chosen: &Self, otherwise: &Self) -> Self {
-                <Self as Packed<W, M>>::select(mask, *chosen, *otherwise)
+            fn multiplier(element: u32) -> [Self; 1] {
+                [core::array::from_fn(|i| {
+                    Mask::from_low_bit((element >> i).into()).bits() as $limb
+                })]
             }
 
             #[inline(always)]
@@ -50,7 +41,7 @@ macro_rules! packed_in {
             }
 
             #[inline(always)]
-            fn plus_product(mut self, factor: Self, multiplier: &Self) -> Self {
+            fn plus_product(mut self, factor: Self, [multiplier]: &[Self; 1]) -> Self {
                 add_product(&mut self, &factor, multiplier);
                 self
             }

@@ -43,19 +43,9 @@ impl Word for Block {
     const IS_VECTOR: bool = false;
     const ZERO: Self = Self([0; 4]);
 
-    #[inline(never)]
-    fn frame<R>(body: impl FnOnce() -> R) -> R {
-        body()
-    }
-
     #[inline(always)]
     fn splat(limb: u64) -> Self {
         Self::new([limb; 4])
-    }
-
-    #[inline(always)]
-    fn splat_bit(bits: u32, index: usize) -> Self {
-        Self::splat_mask(Mask::from_low_bit(u64::from(bits >> index)))
     }
 
     #[inline(always)]
@@ -234,11 +224,6 @@ pub(crate) struct Integers;
 
 impl Carryless for Integers {
     type Word = Block;
-
-    #[inline(always)]
-    fn frame<R>(self, body: impl FnOnce() -> R) -> R {
-        Block::frame(body)
-    }
 
     #[inline(always)]
     fn mul<const I: usize, const J: usize>(self, a: Block, b: Block) -> Block {

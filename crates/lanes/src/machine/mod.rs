@@ -14,6 +14,19 @@ pub const IS_NARROW: bool = cfg!(codekem_u32)
 /// Cortex-A53 and A55 do not, and WebAssembly may run on those.
 pub(crate) const CONSTANT_TIME_MULTIPLIER: bool = cfg!(target_arch = "x86_64");
 
+/// Passes an integer through a register, with more options for the assembly.
+#[allow(unused_macros, reason = "some targets have no assembly")]
+macro_rules! through_register {
+    ($value:expr $(, $option:ident)?) => {{
+        let mut value = $value;
+        // SAFETY: the template is a comment, so no instruction runs.
+        unsafe {
+            core::arch::asm!("/* {0} */", inout(reg) value, options($($option,)? nomem, nostack, preserves_flags));
+        }
+        value
+    }};
+}
+
 /// [`barrier32`] for 64 bits.
 #[inline(always)]
 pub(crate) fn barrier(value: u64) -> u64 {
@@ -22,14 +35,7 @@ pub(crate) fn barrier(value: u64) -> u64 {
         return core::hint::black_box(value);
     }
     #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-    {
-        let mut value = value;
-        // SAFETY: the template is a comment, so no instruction runs.
-        unsafe {
-            core::arch::asm!("/* {0} */", inout(reg) value, options(pure, nomem, nostack, preserves_flags));
-        }
-        value
-    }
+    return through_register!(value, pure);
     #[cfg(target_family = "wasm")]
     return value ^ unknown_zero();
     // The optimiser drops a half that is not used.
@@ -71,21 +77,8 @@ pub fn barrier32(value: u32) -> u32 {
     #[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_family = "wasm"))]
     return barrier(value.into()) as u32;
     #[cfg(any(target_arch = "arm", target_arch = "riscv32"))]
-    {
-        let mut value = value;
-        // SAFETY: the template is a comment, so no instruction runs.
-        unsafe {
-            core::arch::asm!("/* {0} */", inout(reg) value, options(pure, nomem, nostack, preserves_flags));
-        }
-        value
-    }
-    #[cfg(not(any(
-        target_arch = "x86_64",
-        target_arch = "aarch64",
-        target_arch = "arm",
-        target_arch = "riscv32",
-        target_family = "wasm"
-    )))]
+    return through_register!(value, pure);
+    #[allow(unreachable_code, reason = "it is for all other targets")]
     core::hint::black_box(value)
 }
 
@@ -93,12 +86,7 @@ pub fn barrier32(value: u32) -> u32 {
 #[inline(always)]
 pub fn pin32(value: u32) -> u32 {
     #[cfg(target_arch = "arm")]
-    let mut value = value;
-    // SAFETY: the template is a comment, so no instruction runs.
-    #[cfg(target_arch = "arm")]
-    unsafe {
-        core::arch::asm!("/* {0} */", inout(reg) value, options(nomem, nostack, preserves_flags));
-    }
+    let value = through_register!(value);
     value
 }
 

@@ -3,7 +3,7 @@
 use core::hint::black_box;
 use core::ops::{BitAnd, BitXor, Not};
 
-use lanes::{Backend, Kernel, Word, frame, transpose_limbs, unrolled};
+use lanes::{Backend, Word, frame, kernel, transpose_limbs, unrolled};
 
 /// Little-endian lanes.
 pub type State = [u64; 25];
@@ -16,7 +16,7 @@ pub const SIDE_BY_SIDE: usize = 4;
 /// Permutes one state.
 #[inline(never)]
 pub(super) fn permute_alone(backend: Backend, state: &mut State) {
-    backend.run(Alone(state));
+    kernel!(backend, W, |state: &mut State| { permute_one::<W>(state) });
 }
 
 /// Permutes two states, and up to two more.
@@ -26,33 +26,15 @@ pub(super) fn permute_together(
     two: [&mut State; 2],
     more: [Option<&mut State>; 2],
 ) {
-    backend.run(Together(two, more));
-}
-
-struct Alone<'a>(&'a mut State);
-
-impl Kernel for Alone<'_> {
-    type Output = ();
-
-    fn run<W: Word>(self) {
-        permute_one::<W>(self.0);
-    }
-}
-
-struct Together<'a>([&'a mut State; 2], [Option<&'a mut State>; 2]);
-
-impl Kernel for Together<'_> {
-    type Output = ();
-
-    fn run<W: Word>(self) {
-        let Self([a, b], [c, d]) = self;
+    kernel!(backend, W, |two: [&mut State; 2], more: [Option<&mut State>; 2]| {
+        let ([a, b], [c, d]) = (two, more);
         if W::IS_VECTOR {
             let [third, fourth] = &mut [[0; 25]; 2];
             permute_four::<W>([a, b, c.unwrap_or(third), d.unwrap_or(fourth)]);
         } else {
             [Some(a), Some(b), c, d].into_iter().flatten().for_each(permute_one::<W>);
         }
-    }
+    });
 }
 
 fn permute_four<W: Word>(states: [&mut State; SIDE_BY_SIDE]) {

@@ -10,74 +10,14 @@
 
 mod narrow;
 mod order;
+mod shifter;
 
 use core::mem::replace;
 
-use lanes::{Arena, Block, Mask, Word, bits, frame, pieces_mut};
+use lanes::{Arena, Block, Word, bits, frame, pieces_mut};
 
+use self::shifter::{Plan, ROW, Row, Shape, Shifter, WINDOW};
 use super::{Ring, repeat};
-
-/// The words in a row. The fine shifter has eight starts, and the last is for [`Shape::excess`].
-const ROW: usize = 7;
-type Row<W> = [W; ROW];
-
-/// The rows among which three stages of the coarse shifter choose.
-const WINDOW: usize = 8;
-
-/// The sizes of the shifters for one ring.
-#[derive(Clone, Copy)]
-struct Shape {
-    /// The bytes from one stretch to the next.
-    stretch: usize,
-    /// The bits by which the four together are longer than r: fewer than 32.
-    excess: usize,
-    /// The rows in which a stretch of the result may start.
-    starts: usize,
-    /// The rows that the fine shifter reads.
-    fine_rows: usize,
-}
-
-impl Shape {
-    #[inline(always)]
-    const fn of(ring: &Ring) -> Self {
-        let stretch = ring.r.div_ceil(32);
-        let (starts, fine_rows) = (stretch.div_ceil(8 * ROW), (ring.words() + 8).div_ceil(ROW));
-        Self { stretch, excess: 32 * stretch - ring.r, starts, fine_rows }
-    }
-
-    /// The rows that the coarse shifter reads, once it has its window.
-    const fn coarse_rows(self) -> usize {
-        self.fine_rows + WINDOW - 1
-    }
-
-    const fn source_rows(self) -> usize {
-        self.coarse_rows() + self.starts.next_multiple_of(WINDOW) - WINDOW
-    }
-}
-
-/// An amount, in the units of each step.
-struct Plan {
-    stretches: u32,
-    rows: u32,
-    bits: u32,
-}
-
-impl Plan {
-    #[inline(always)]
-    fn of(ring: &Ring, amount: u32) -> Self {
-        let length = 8 * Shape::of(ring).stretch as u32;
-        let (mut stretches, mut rest) = (0u32, amount);
-        for k in 1..4 {
-            let skipped = !Mask::less(amount, k * length);
-            stretches = stretches.wrapping_add(skipped.select(1, 0));
-            rest = rest.wrapping_sub(skipped.select(length, 0));
-        }
-        // This divides by seven, for up to 682 limbs.
-        let rows = (ring.backend.multiply(rest >> 6, 293) >> 11) as u32;
-        let bits = rest.wrapping_sub(ring.backend.multiply(rows, 64 * ROW as u64) as u32);
-        Self { stretches, rows, bits }
-    }
-}
 
 /// An element, ready to be rotated many times.
 #[expect(missing_debug_implementations, reason = "it holds secrets")]
@@ -211,55 +151,6 @@ fn pick_row<W: Word>(window: &[Row<W>], start: u32, picked: &mut [Row<W>]) {
         for row in 0..rows {
             picked[row][column] = shifter.next(near[row][column], far[row][column]);
         }
-    }
-}
-
-/// A mask that chooses between two of what a [`Shifter`] moves: words, or the narrow word's digits.
-trait Blend<T>: Copy {
-    fn pick(self, chosen: T, otherwise: T) -> T;
-}
-
-impl<W: Word> Blend<W> for W {
-    #[inline(always)]
-    fn pick(self, chosen: W, otherwise: W) -> W {
-        self.blend(chosen, otherwise)
-    }
-}
-
-/// Three stages of a barrel shifter over a stream x, which yields x from a start between 0 and 7.
-struct Shifter<W, B = W> {
-    /// Where the start has its bits 0, 1 and 2.
-    masks: [B; 3],
-    /// The last two outputs of the stage that skips four.
-    after_four: [W; 2],
-    /// The last output of the stage that skips two.
-    after_two: W,
-}
-
-impl<W: Word> Shifter<W> {
-    /// Takes the start from three bits of `offsets`.
-    #[inline(always)]
-    fn masks(offsets: W, bit: usize) -> [W; 3] {
-        [offsets.limb_masks(bit), offsets.limb_masks(bit + 1), offsets.limb_masks(bit + 2)]
-    }
-}
-
-impl<W: Copy, B: Blend<W>> Shifter<W, B> {
-    /// Consumes inputs 0 to 6.
-    #[inline(always)]
-    fn new(masks: [B; 3], x: impl Fn(usize) -> W) -> Self {
-        let y = [masks[2].pick(x(4), x(0)), masks[2].pick(x(5), x(1)), masks[2].pick(x(6), x(2))];
-        Self { masks, after_four: [y[1], y[2]], after_two: masks[1].pick(y[2], y[0]) }
-    }
-
-    /// Output i, given inputs i + 3 and i + 7.
-    #[inline(always)]
-    fn next(&mut self, near: W, far: W) -> W {
-        let y = self.masks[2].pick(far, near);
-        let z = self.masks[1].pick(y, self.after_four[0]);
-        let output = self.masks[0].pick(z, self.after_two);
-        (self.after_four, self.after_two) = ([self.after_four[1], y], z);
-        output
     }
 }
 

@@ -9,7 +9,7 @@ use core::cell::Cell;
 use lanes::machine::barrier32;
 use lanes::{Block, Mask, Narrow, frame, largest};
 
-use super::{Blend, Shifter};
+use super::shifter::{Blend, Shifter};
 use crate::ring::{Ring, repeat};
 
 type Digits = [Cell<u32>];

@@ -11,7 +11,7 @@ use gf2m::{
 };
 
 use crate::code::{Code, Trapdoor};
-use crate::guess::{add_errors, syndrome_sums};
+use crate::parity_check::{add_errors, syndrome_sums};
 use crate::parity_check::{permutation_of, support};
 
 /// Returns whether exactly one vector fits, and writes it or zeros to `error`.

@@ -3,8 +3,18 @@
 use core::arch::x86_64::*;
 
 use super::{Avx2, Detected, align_frame};
-use crate::feature::Vpclmul;
-use crate::{Carryless, Word};
+use crate::feature::{Features, Token, Vpclmul};
+use crate::{Carryless, CarrylessKernel};
+
+impl Detected {
+    #[inline]
+    pub fn run_carryless(self, features: Features, kernel: impl CarrylessKernel) {
+        match Vpclmul::among(features) {
+            Some(token) => kernel.run(Wide(self, token)),
+            None => kernel.run(Pclmul(self)),
+        }
+    }
+}
 
 /// Calls an intrinsic with the selector for limb `$i` of `$a` and limb `$j` of `$b`.
 macro_rules! with_selector {
@@ -20,15 +30,10 @@ macro_rules! with_selector {
 
 /// One half of the word at a time.
 #[derive(Clone, Copy)]
-pub(super) struct Pclmul(pub Detected);
+struct Pclmul(Detected);
 
 impl Carryless for Pclmul {
     type Word = Avx2;
-
-    #[inline(always)]
-    fn frame<R>(self, body: impl FnOnce() -> R) -> R {
-        Avx2::frame(body)
-    }
 
     #[inline(always)]
     fn mul<const I: usize, const J: usize>(self, a: Avx2, b: Avx2) -> Avx2 {
@@ -44,7 +49,7 @@ impl Carryless for Pclmul {
 
 /// Both halves at once.
 #[derive(Clone, Copy)]
-pub(super) struct Wide(pub Detected, pub Vpclmul);
+struct Wide(Detected, Vpclmul);
 
 #[inline(never)]
 #[target_feature(enable = "avx2,popcnt,bmi1,bmi2,pclmulqdq,vpclmulqdq")]

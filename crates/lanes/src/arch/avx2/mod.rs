@@ -8,9 +8,8 @@ use core::arch::x86_64::*;
 use core::mem::MaybeUninit;
 
 use super::shuffle::{self, Shuffle, swapping};
-use crate::feature::{Features, Token, Vpclmul};
 use crate::word::{exchange_in_limbs, flip_in_limbs};
-use crate::{CarrylessKernel, Kernel, Word};
+use crate::{Kernel, Word};
 
 /// Evaluates register-only AVX2 intrinsics.
 macro_rules! avx2 {
@@ -39,14 +38,6 @@ impl Detected {
     #[inline]
     pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
         kernel.run::<Avx2>()
-    }
-
-    #[inline]
-    pub fn run_carryless(self, features: Features, kernel: impl CarrylessKernel) {
-        match Vpclmul::among(features) {
-            Some(token) => kernel.run(clmul::Wide(self, token)),
-            None => kernel.run(clmul::Pclmul(self)),
-        }
     }
 }
 

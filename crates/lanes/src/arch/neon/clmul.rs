@@ -3,13 +3,23 @@
 
 use core::arch::aarch64::*;
 
-use super::Neon;
-use crate::feature::Pmull;
-use crate::{Carryless, Word};
+use super::{Detected, Neon};
+use crate::feature::{Features, Pmull, Token};
+use crate::{Carryless, CarrylessKernel};
+
+impl Detected {
+    #[inline]
+    pub fn run_carryless(self, features: Features, kernel: impl CarrylessKernel) {
+        match Pmull::among(features) {
+            Some(token) => kernel.run(LimbPmull(token)),
+            None => kernel.run(BytePmull),
+        }
+    }
+}
 
 /// PMULL on 64-bit operands.
 #[derive(Clone, Copy)]
-pub(super) struct LimbPmull(pub Pmull);
+struct LimbPmull(Pmull);
 
 #[inline(never)]
 #[target_feature(enable = "aes")]
@@ -50,15 +60,10 @@ fn products<const I: usize, const J: usize>(a: Neon, b: Neon) -> Neon {
 /// Products from those of bytes: Câmara, Gouvêa, López and Dahab, "Fast software polynomial
 /// multiplication on ARM processors using the NEON engine".
 #[derive(Clone, Copy)]
-pub(super) struct BytePmull;
+struct BytePmull;
 
 impl Carryless for BytePmull {
     type Word = Neon;
-
-    #[inline(always)]
-    fn frame<R>(self, body: impl FnOnce() -> R) -> R {
-        Neon::frame(body)
-    }
 
     #[inline(always)]
     fn mul<const I: usize, const J: usize>(self, a: Neon, b: Neon) -> Neon {

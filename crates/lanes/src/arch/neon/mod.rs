@@ -7,8 +7,7 @@ use core::arch::aarch64::*;
 use bytemuck::cast;
 
 use super::shuffle::{self, Shuffle, swapping};
-use crate::feature::{Features, Pmull, Token};
-use crate::{CarrylessKernel, Kernel, Word};
+use crate::{Kernel, Word};
 
 /// Evaluates register-only NEON intrinsics.
 macro_rules! neon {
@@ -50,14 +49,6 @@ impl Detected {
     pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
         kernel.run::<Neon>()
     }
-
-    #[inline]
-    pub fn run_carryless(self, features: Features, kernel: impl CarrylessKernel) {
-        match Pmull::among(features) {
-            Some(token) => kernel.run(clmul::LimbPmull(token)),
-            None => kernel.run(clmul::BytePmull),
-        }
-    }
 }
 
 /// Only an optimised build inlines this. Any other gives each temporary a stack slot of its own, and
@@ -95,11 +86,6 @@ impl Word for Neon {
     const IS_VECTOR: bool = true;
     // SAFETY: any 32 bytes are two valid vectors.
     const ZERO: Self = unsafe { core::mem::transmute::<[u8; 32], Self>([0; 32]) };
-
-    #[inline(never)]
-    fn frame<R>(body: impl FnOnce() -> R) -> R {
-        body()
-    }
 
     #[inline(always)]
     fn splat(limb: u64) -> Self {

@@ -1,8 +1,7 @@
 //! What AVX2 and NEON share: layouts and algorithms that rest on looking bytes up in a register.
 
-mod bytes;
+mod layouts;
 mod scatter;
-mod tile;
 
 pub(super) use scatter::set_lanes;
 

@@ -1,0 +1,116 @@
+//! The barrel shifters of a rotation: their sizes, their settings for an amount, and their stages.
+
+use lanes::{Mask, Word};
+
+use crate::ring::Ring;
+
+/// The words in a row. The fine shifter has eight starts, and the last is for [`Shape::excess`].
+pub(super) const ROW: usize = 7;
+pub(super) type Row<W> = [W; ROW];
+
+/// The rows among which three stages of the coarse shifter choose.
+pub(super) const WINDOW: usize = 8;
+
+/// The sizes of the shifters for one ring.
+#[derive(Clone, Copy)]
+pub(super) struct Shape {
+    /// The bytes from one stretch to the next.
+    pub stretch: usize,
+    /// The bits by which the four together are longer than r: fewer than 32.
+    pub excess: usize,
+    /// The rows in which a stretch of the result may start.
+    pub starts: usize,
+    /// The rows that the fine shifter reads.
+    pub fine_rows: usize,
+}
+
+impl Shape {
+    #[inline(always)]
+    pub const fn of(ring: &Ring) -> Self {
+        let stretch = ring.r.div_ceil(32);
+        let (starts, fine_rows) = (stretch.div_ceil(8 * ROW), (ring.words() + 8).div_ceil(ROW));
+        Self { stretch, excess: 32 * stretch - ring.r, starts, fine_rows }
+    }
+
+    /// The rows that the coarse shifter reads, once it has its window.
+    pub const fn coarse_rows(self) -> usize {
+        self.fine_rows + WINDOW - 1
+    }
+
+    pub const fn source_rows(self) -> usize {
+        self.coarse_rows() + self.starts.next_multiple_of(WINDOW) - WINDOW
+    }
+}
+
+/// An amount, in the units of each step.
+pub(super) struct Plan {
+    pub stretches: u32,
+    pub rows: u32,
+    pub bits: u32,
+}
+
+impl Plan {
+    #[inline(always)]
+    pub fn of(ring: &Ring, amount: u32) -> Self {
+        let length = 8 * Shape::of(ring).stretch as u32;
+        let (mut stretches, mut rest) = (0u32, amount);
+        for k in 1..4 {
+            let skipped = !Mask::less(amount, k * length);
+            stretches = stretches.wrapping_add(skipped.select(1, 0));
+            rest = rest.wrapping_sub(skipped.select(length, 0));
+        }
+        // This divides by seven, for up to 682 limbs.
+        let rows = (ring.backend.multiply(rest >> 6, 293) >> 11) as u32;
+        let bits = rest.wrapping_sub(ring.backend.multiply(rows, 64 * ROW as u64) as u32);
+        Self { stretches, rows, bits }
+    }
+}
+
+/// A mask that chooses between two of what a [`Shifter`] moves: words, or the narrow word's digits.
+pub(super) trait Blend<T>: Copy {
+    fn pick(self, chosen: T, otherwise: T) -> T;
+}
+
+impl<W: Word> Blend<W> for W {
+    #[inline(always)]
+    fn pick(self, chosen: W, otherwise: W) -> W {
+        self.blend(chosen, otherwise)
+    }
+}
+
+/// Three stages of a barrel shifter over a stream x, which yields x from a start between 0 and 7.
+pub(super) struct Shifter<W, B = W> {
+    /// Where the start has its bits 0, 1 and 2.
+    masks: [B; 3],
+    /// The last two outputs of the stage that skips four.
+    after_four: [W; 2],
+    /// The last output of the stage that skips two.
+    after_two: W,
+}
+
+impl<W: Word> Shifter<W> {
+    /// Takes the start from three bits of `offsets`.
+    #[inline(always)]
+    pub fn masks(offsets: W, bit: usize) -> [W; 3] {
+        [offsets.limb_masks(bit), offsets.limb_masks(bit + 1), offsets.limb_masks(bit + 2)]
+    }
+}
+
+impl<W: Copy, B: Blend<W>> Shifter<W, B> {
+    /// Consumes inputs 0 to 6.
+    #[inline(always)]
+    pub fn new(masks: [B; 3], x: impl Fn(usize) -> W) -> Self {
+        let y = [masks[2].pick(x(4), x(0)), masks[2].pick(x(5), x(1)), masks[2].pick(x(6), x(2))];
+        Self { masks, after_four: [y[1], y[2]], after_two: masks[1].pick(y[2], y[0]) }
+    }
+
+    /// Output i, given inputs i + 3 and i + 7.
+    #[inline(always)]
+    pub fn next(&mut self, near: W, far: W) -> W {
+        let y = self.masks[2].pick(far, near);
+        let z = self.masks[1].pick(y, self.after_four[0]);
+        let output = self.masks[0].pick(z, self.after_two);
+        (self.after_four, self.after_two) = ([self.after_four[1], y], z);
+        output
+    }
+}
