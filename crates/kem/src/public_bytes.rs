@@ -3,24 +3,24 @@
 use core::fmt;
 use core::marker::PhantomData;
 
-#[cfg(feature = "serde")]
-use serdect::serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-
 use crate::implement::{Calls, Owned, row_of};
 use crate::{Error, Kem};
 
+#[doc(hidden)]
+#[macro_export]
 macro_rules! public_bytes {
-    ($(#[$doc:meta])* $name:ident, $length:ident, $check:ident) => {
+    ($(#[$doc:meta])* $name:ident<K: $bound:ident>, $length:ident, |$bytes:ident| $check:expr) => {
         $(#[$doc])*
         pub struct $name<K, B = Owned> {
             bytes: B,
             scheme: PhantomData<K>,
         }
 
-        impl<K: Kem, B: AsRef<[u8]>> $name<K, B> {
+        impl<K: $bound, B: AsRef<[u8]>> $name<K, B> {
             /// Wraps borrowed or owned bytes, after checking that they are well formed.
             pub fn from_bytes(bytes: B) -> Result<Self, Error> {
-                row_of::<K>().$check(bytes.as_ref())?;
+                let $bytes = bytes.as_ref();
+                $check?;
                 Ok(Self::trusted(bytes))
             }
 
@@ -60,26 +60,9 @@ macro_rules! public_bytes {
 
         impl<K, B: AsRef<[u8]>> Eq for $name<K, B> {}
 
-        impl<K: Kem, B> fmt::Debug for $name<K, B> {
+        impl<K: $bound, B> fmt::Debug for $name<K, B> {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 write!(f, "{}({}, {} bytes)", stringify!($name), K::NAME, K::$length)
-            }
-        }
-
-        /// The bare bytes: hexadecimal in text formats.
-        #[cfg(feature = "serde")]
-        impl<K: Kem, B: AsRef<[u8]>> Serialize for $name<K, B> {
-            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                serdect::slice::serialize_hex_lower_or_bin(self, serializer)
-            }
-        }
-
-        /// Checks the bytes as `from_bytes` does.
-        #[cfg(feature = "serde")]
-        impl<'de, K: Kem> Deserialize<'de> for $name<K> {
-            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                let bytes = serdect::slice::deserialize_hex_or_bin_vec(deserializer)?;
-                Self::from_bytes(bytes).map_err(de::Error::custom)
             }
         }
     };
@@ -90,12 +73,39 @@ public_bytes! {
     ///
     /// It has its scheme's length, no padding bit set, and no run of 20 bytes that are all zero or all
     /// 0xFF. That catches wiped memory and erased flash, but a key must still be authenticated.
-    PublicKey, PUBLIC_KEY_BYTES, check_public_key
+    PublicKey<K: Kem>, PUBLIC_KEY_BYTES, |bytes| row_of::<K>().check_public_key(bytes)
 }
 
 public_bytes! {
     /// A well-formed ciphertext of the scheme `K`, in the storage `B`.
     ///
     /// Well-formed does not mean honest: a forged ciphertext decapsulates to a pseudorandom secret.
-    Ciphertext, CIPHERTEXT_BYTES, check_ciphertext
+    Ciphertext<K: Kem>, CIPHERTEXT_BYTES, |bytes| row_of::<K>().check_ciphertext(bytes)
 }
+
+#[cfg(feature = "serde")]
+macro_rules! as_bare_bytes {
+    ($($name:ident)*) => {$(
+        /// The bare bytes: hexadecimal in text formats.
+        impl<K: Kem, B: AsRef<[u8]>> Serialize for $name<K, B> {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serdect::slice::serialize_hex_lower_or_bin(self, serializer)
+            }
+        }
+
+        /// Checks the bytes as `from_bytes` does.
+        impl<'de, K: Kem> Deserialize<'de> for $name<K> {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let bytes = serdect::slice::deserialize_hex_or_bin_vec(deserializer)?;
+                Self::from_bytes(bytes).map_err(de::Error::custom)
+            }
+        }
+    )*};
+}
+
+#[cfg(feature = "serde")]
+const _: () = {
+    use serdect::serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+    as_bare_bytes!(PublicKey Ciphertext);
+};

@@ -5,7 +5,7 @@ use core::ops::Range;
 
 use codekem_core::implement::check_padding;
 use codekem_core::{Error, Item, Scratch};
-use gf2m::{Arena, Kernel, Word};
+use gf2m::{Arena, kernel};
 use qcmdpc::for_lab::STACK;
 
 use crate::bytewise::{self, Bytewise};
@@ -257,7 +257,24 @@ impl Decoder {
         body: &mut dyn FnMut(&mut Bench<'_>),
     ) -> Result<(), Error> {
         scratch.lend(self.scratch_bytes(), STACK, |backend, arena| {
-            backend.run(OnBench { decoder: self, arena, body });
+            let decoder = self;
+            kernel!(
+                backend,
+                W,
+                |decoder: &Decoder,
+                 arena: Arena<'_>,
+                 body: &mut (dyn FnMut(&mut Bench<'_>) + '_)| {
+                    let (shape, update) = (decoder.shape, decoder.update());
+                    let [key, error, noise] = decoder.lists().map(|count| arena.take(count));
+                    let wrong = arena.take(shape.n().div_ceil(8));
+                    let engine: &mut dyn Engine = if decoder.is_bytewise() {
+                        &mut Bytewise::<W>::new(shape, update, &mut arena)
+                    } else {
+                        &mut Sliced::<W>::new(shape, update, &mut arena)
+                    };
+                    body(&mut Bench { engine, key, error, noise, wrong });
+                }
+            );
             Ok(())
         })
     }
@@ -288,27 +305,4 @@ struct Bench<'a> {
     noise: &'a mut [u32],
     /// The sum of the estimate and any error that is known.
     wrong: &'a mut [u8],
-}
-
-struct OnBench<'a, 'b> {
-    decoder: &'b Decoder,
-    arena: Arena<'a>,
-    body: &'b mut dyn FnMut(&mut Bench<'_>),
-}
-
-impl Kernel for OnBench<'_, '_> {
-    type Output = ();
-
-    fn run<W: Word>(self) {
-        let Self { decoder, mut arena, body } = self;
-        let (shape, update) = (decoder.shape, decoder.update());
-        let [key, error, noise] = decoder.lists().map(|count| arena.take(count));
-        let wrong = arena.take(shape.n().div_ceil(8));
-        let engine: &mut dyn Engine = if decoder.is_bytewise() {
-            &mut Bytewise::<W>::new(shape, update, &mut arena)
-        } else {
-            &mut Sliced::<W>::new(shape, update, &mut arena)
-        };
-        body(&mut Bench { engine, key, error, noise, wrong });
-    }
 }

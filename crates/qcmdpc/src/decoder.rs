@@ -1,7 +1,7 @@
 //! Bit flipping in constant time: a fixed list of passes, each of which counts every position.
 
 use gf2m::ring;
-use gf2m::{Arena, Backend, Block, Kernel, Mask, Word, largest};
+use gf2m::{Arena, Backend, Block, Mask, Word, kernel, largest};
 
 use crate::code::{Code, ParityCheck};
 use crate::counters::{self, Counters};
@@ -109,40 +109,31 @@ impl<'a> Decoder<'a> {
         self.key.code.ring.weight(self.syndrome)
     }
 
-    /// Counts every position against one syndrome, and then flips. Returns the threshold it used.
-    fn pass(&mut self, Pass(flip, threshold): Pass) -> u32 {
+    /// Counts every position against one syndrome, and then flips.
+    fn pass(&mut self, Pass(flip, threshold): Pass) {
         let threshold = threshold.at(self.residual_weight());
-        self.key.code.ring.backend().run(Choose { decoder: self, flip, threshold });
+        let (backend, decoder) = (self.key.code.ring.backend(), &mut *self);
+        kernel!(backend, W, |decoder: &mut Decoder<'_>, flip: Flip, threshold: u32| {
+            decoder.choose_flips::<W>(flip, threshold);
+        });
         ring::add(self.error, self.flips);
         self.flips_pending = true;
-        threshold
     }
-}
 
-/// Sets a decoder's flips.
-struct Choose<'d, 'a> {
-    decoder: &'d mut Decoder<'a>,
-    flip: Flip,
-    threshold: u32,
-}
-
-impl Kernel for Choose<'_, '_> {
-    type Output = ();
-
-    fn run<W: Word>(self) {
-        let Decoder { key, syndrome, error, flips, black, gray, arena, .. } = self.decoder;
+    fn choose_flips<W: Word>(&mut self, flip: Flip, threshold: u32) {
+        let Decoder { key, syndrome, error, flips, black, gray, arena, .. } = self;
         let words = key.code.ring.words();
         let mut counters = Counters::<W>::new(&key.code.ring, syndrome, &mut arena.scope());
         for (block, support) in gf2m::pieces(key.supports, key.code.column_weight).enumerate() {
             let [flips, black, gray] =
                 [&mut **flips, black, gray].map(|word| &mut word[block * words..][..words]);
             counters.count(support);
-            counters.at_least(self.threshold, flips);
-            match self.flip {
+            counters.at_least(threshold, flips);
+            match flip {
                 Flip::All => {}
                 Flip::AllAndColour { margin } => {
                     black.copy_from_slice(flips);
-                    counters.at_least(self.threshold.wrapping_sub(margin), gray);
+                    counters.at_least(threshold.wrapping_sub(margin), gray);
                     ring::add(gray, black);
                 }
                 Flip::Black => keep(flips, black),

@@ -3,17 +3,12 @@
 //! The public key goes column by column, so that verification reads one short run for each position.
 //! The secret key holds π itself, which is no larger than its Beneš network and far quicker to make.
 
-use codekem_core::Error;
 use gf2m::matrix::{Square, transpose};
-use gf2m::{AnyWord, Arena, Backend, Kernel, LANES, Narrow, Sliced, Word, largest};
-use salsa20::cipher::StreamCipher;
+use gf2m::{AnyWord, Arena, Kernel, LANES, Narrow, Sliced, Word, largest};
 
-use super::scheme::Scheme;
 use crate::code::Code;
-use crate::domain;
 use crate::keygen::systematic::{self, Columns, ParityCheck};
 use crate::keygen::{goppa_polynomial, ordering};
-use crate::scheme::{MAX_ATTEMPTS, SEED_BYTES};
 
 /// How often [`Progress::PublicKey`] is reported before the end.
 const REPORTS: usize = 4;
@@ -28,59 +23,24 @@ pub enum Progress {
     PublicKey(usize),
 }
 
-impl<const M: usize> Scheme<M> {
-    const fn entropy_bytes(&self) -> usize {
-        SEED_BYTES + self.code.goppa_bytes() + (ordering::key_bytes::<M>() << M)
-    }
-
-    pub const fn generate_room(&self) -> usize {
-        Arena::room_for::<u8>(self.entropy_bytes())
-            + Arena::room_for::<Sliced<AnyWord, M>>(Code::<M>::WORDS)
-            + largest(&[
-                goppa_polynomial::room(&self.code),
-                ordering::room::<M>(),
-                Arena::room_for::<Square<AnyWord>>(1) + systematic::room(&self.code),
-            ])
-    }
-
-    pub fn generate(
-        &self,
-        first_seed: &[u8],
-        public: &mut [u8],
-        secret: &mut [u8],
-        progress: &mut dyn FnMut(Progress),
-        backend: Backend,
-        mut arena: Arena<'_>,
-    ) -> Result<(), Error> {
-        let (contents, checksum) = secret.split_last_chunk_mut().expect("a key has a checksum");
-        let (seed, trapdoor) = contents.split_at_mut(SEED_BYTES);
-        let entropy = arena.take(self.entropy_bytes());
-        seed.copy_from_slice(first_seed);
-        for count in 1..=MAX_ATTEMPTS {
-            progress(Progress::Attempt(count));
-            domain::stream("codekem keygen ", self.name, &[seed]).write_keystream(entropy);
-            let (next_seed, entropy) = entropy.split_at(SEED_BYTES);
-            let (code, arena) = (&self.code, arena.scope());
-            if backend.run(Attempt { code, entropy, public, trapdoor, progress, arena }) {
-                self.write_checksum(contents, checksum);
-                return Ok(());
-            }
-            seed.copy_from_slice(next_seed);
-        }
-        Err(Error::GeneratorStuck)
-    }
+/// One attempt at a key pair. It returns whether it succeeded, which is public.
+pub(super) struct Attempt<'a, 'p, const M: usize> {
+    pub code: &'a Code<M>,
+    /// The bytes that choose the Goppa polynomial, and then those that choose the support.
+    pub entropy: &'a [u8],
+    pub public: &'a mut [u8],
+    /// Receives the Goppa polynomial, and then π.
+    pub trapdoor: &'a mut [u8],
+    pub progress: &'a mut (dyn FnMut(Progress) + 'p),
+    pub arena: Arena<'a>,
 }
 
-/// One attempt at a key pair. It returns whether it succeeded, which is public.
-struct Attempt<'a, 'p, const M: usize> {
-    code: &'a Code<M>,
-    /// The bytes that choose the Goppa polynomial, and then those that choose the support.
-    entropy: &'a [u8],
-    public: &'a mut [u8],
-    /// Receives the Goppa polynomial, and then π.
-    trapdoor: &'a mut [u8],
-    progress: &'a mut (dyn FnMut(Progress) + 'p),
-    arena: Arena<'a>,
+impl<const M: usize> Attempt<'_, '_, M> {
+    pub const fn room(code: &Code<M>) -> usize {
+        let writing = Arena::room_for::<Square<AnyWord>>(1) + systematic::room(code);
+        Arena::room_for::<Sliced<AnyWord, M>>(Code::<M>::WORDS)
+            + largest(&[goppa_polynomial::room(code), ordering::room::<M>(), writing])
+    }
 }
 
 impl<const M: usize> Kernel for Attempt<'_, '_, M> {

@@ -9,67 +9,27 @@ use codekem_core::{Error, Item, Scratch, SecretStorage, wiped};
 use gf2m::stack;
 use zeroize::ZeroizeOnDrop;
 
-use super::{Cfs, Message, Signature};
+use super::{Cfs, Message, Operations, Signature};
 
-/// A public key of the set `C`, in the storage `B`. That may be a borrow, as of a mapped file:
-/// nothing is copied, and a verification reads only the columns that the signature names.
-pub struct VerifyingKey<C, B = Owned> {
-    bytes: B,
-    set: PhantomData<C>,
+codekem_core::public_bytes! {
+    /// A public key of the set `K`, in the storage `B`. That may be a borrow, as of a mapped file:
+    /// nothing is copied, and a verification reads only the columns that the signature names.
+    ///
+    /// It has its set's length, and no run of 20 bytes that are all zero or all 0xFF.
+    VerifyingKey<K: Cfs>, PUBLIC_KEY_BYTES, |bytes| {
+        Item::PublicKey.check_length(K::PUBLIC_KEY_BYTES, bytes.len())?;
+        wiped::check_public_key(bytes)
+    }
 }
 
 impl<C: Cfs, B: AsRef<[u8]>> VerifyingKey<C, B> {
-    /// Wraps borrowed or owned bytes, after checking their length. One pass over them refuses a run
-    /// of 20 bytes that are all zero or all 0xFF.
-    pub fn from_bytes(bytes: B) -> Result<Self, Error> {
-        Item::PublicKey.check_length(C::PUBLIC_KEY_BYTES, bytes.as_ref().len())?;
-        wiped::check_public_key(bytes.as_ref())?;
-        Ok(Self { bytes, set: PhantomData })
-    }
-
-    /// The bare encoding.
-    pub fn as_bytes(&self) -> &[u8] {
-        self.bytes.as_ref()
-    }
-
-    /// Gives the storage back.
-    pub fn into_bytes(self) -> B {
-        self.bytes
-    }
-
     /// Fails unless this key's owner signed this message.
     pub fn verify_message(
         &self,
         message: Message<C>,
         signature: &Signature<C>,
     ) -> Result<(), Error> {
-        C::raw_verify(self.as_bytes(), &message.digest(), signature.as_bytes())
-    }
-}
-
-impl<C, B: AsRef<[u8]>> AsRef<[u8]> for VerifyingKey<C, B> {
-    fn as_ref(&self) -> &[u8] {
-        self.bytes.as_ref()
-    }
-}
-
-impl<C, B: Clone> Clone for VerifyingKey<C, B> {
-    fn clone(&self) -> Self {
-        Self { bytes: self.bytes.clone(), set: PhantomData }
-    }
-}
-
-impl<C, A: AsRef<[u8]>, B: AsRef<[u8]>> PartialEq<VerifyingKey<C, A>> for VerifyingKey<C, B> {
-    fn eq(&self, other: &VerifyingKey<C, A>) -> bool {
-        self.as_ref() == other.as_ref()
-    }
-}
-
-impl<C, B: AsRef<[u8]>> Eq for VerifyingKey<C, B> {}
-
-impl<C: Cfs, B> fmt::Debug for VerifyingKey<C, B> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "VerifyingKey({}, {} bytes)", C::NAME, C::PUBLIC_KEY_BYTES)
+        C::SET.verify(self.as_bytes(), &message.digest(), signature.as_bytes())
     }
 }
 
@@ -85,21 +45,14 @@ impl<C: Cfs, B: SecretStorage> SigningKey<C, B> {
     /// Wraps borrowed or owned bytes, after checking their length and checksum. Bytes that are
     /// refused are wiped like those of a dropped key.
     pub fn from_bytes(bytes: B) -> Result<Self, Error> {
-        let key = Self::trusted(bytes);
+        let key = Self::trusted(Wiping(bytes));
         Item::SecretKey.check_length(C::SECRET_KEY_BYTES, key.expose_bytes().len())?;
-        stack::wipe_after(|| C::raw_check_secret_key(key.expose_bytes()))?;
+        stack::wipe_after(|| C::SET.check_secret_key(key.bytes.view()))?;
         Ok(key)
     }
 
-    pub(super) fn trusted(bytes: B) -> Self {
-        Self { bytes: Wiping(bytes), set: PhantomData }
-    }
-
-    pub(super) fn bytes_mut(&mut self) -> &mut [u8]
-    where
-        B: AsMut<[u8]>,
-    {
-        self.bytes.0.as_mut()
+    pub(super) fn trusted(bytes: Wiping<B>) -> Self {
+        Self { bytes, set: PhantomData }
     }
 
     /// The bare encoding.
@@ -122,9 +75,9 @@ impl<C: Cfs, B: SecretStorage> SigningKey<C, B> {
         scratch: &mut Scratch<'_>,
     ) -> Result<Signature<C>, Error> {
         let digest = message.digest();
-        scratch.lend(C::SIGN_SCRATCH_BYTES, C::RAW_STACK, |backend, arena| {
+        scratch.lend(C::SIGN_SCRATCH_BYTES, C::Set::STACK, |backend, arena| {
             let mut bytes = C::SignatureBytes::zeroed();
-            C::raw_sign(self.expose_bytes(), &digest, bytes.as_mut(), backend, arena)?;
+            C::SET.sign(self.bytes.view(), &digest, bytes.as_mut(), backend, arena)?;
             Ok(Signature(bytes))
         })
     }

@@ -6,9 +6,8 @@
 
 mod keygen;
 mod keys;
-mod message;
-mod scheme;
 mod search;
+mod set;
 mod signed;
 mod splitting;
 mod traits;
@@ -16,55 +15,19 @@ mod traits;
 #[cfg(feature = "alloc")]
 use alloc::vec;
 
-use codekem_core::implement::random;
+use codekem_core::implement::{Wiping, random};
 use codekem_core::rand_core::TryCryptoRng;
 use codekem_core::{Error, Item, Scratch, SecretStorage, Status};
-use gf2m::{Arena, Backend, declassify_bytes, stack};
-use zeroize::Zeroizing;
+use gf2m::{Arena, Backend, Secret, declassify_bytes, stack};
 
 pub use keygen::Progress;
 pub use keys::{SigningKey, VerifyingKey};
-pub use message::Message;
-use raw::RawCfs;
-use scheme::Scheme;
+use set::{Compiled, Operations, Set};
 pub use signature;
-pub use signed::Signature;
+pub use signed::{Message, Signature};
 
 use crate::code::Code;
-use crate::scheme::{SEED_BYTES, generate_depth};
-
-mod raw {
-    use super::*;
-
-    /// The operations behind [`Cfs`](super::Cfs). Every slice has the set's length.
-    pub trait RawCfs {
-        /// The stack of key generation or of signing, on a microcontroller.
-        const RAW_STACK: stack::Depth;
-
-        fn raw_generate(
-            seed: &[u8],
-            public: &mut [u8],
-            secret: &mut [u8],
-            progress: &mut dyn FnMut(Progress),
-            backend: Backend,
-            arena: Arena<'_>,
-        ) -> Result<(), Error>;
-
-        fn raw_check_secret_key(secret: &[u8]) -> Result<(), Error>;
-
-        fn raw_check_signature(signature: &[u8]) -> Result<(), Error>;
-
-        fn raw_sign(
-            secret: &[u8],
-            digest: &[u8],
-            signature: &mut [u8],
-            backend: Backend,
-            arena: Arena<'_>,
-        ) -> Result<(), Error>;
-
-        fn raw_verify(public: &[u8], digest: &[u8], signature: &[u8]) -> Result<(), Error>;
-    }
-}
+use crate::scheme::SEED_BYTES;
 
 /// Why CFS must not protect real data.
 #[doc(hidden)]
@@ -77,7 +40,12 @@ type KeyPair<C, P, S> = (VerifyingKey<C, P>, SigningKey<C, S>);
 /// A parameter set of Parallel-CFS. Only this crate implements it.
 ///
 /// The set makes keys; [`SigningKey`] signs and [`VerifyingKey`] verifies.
-pub trait Cfs: RawCfs + Sized + Send + Sync + 'static {
+pub trait Cfs: Sized + Send + Sync + 'static {
+    #[doc(hidden)]
+    type Set: Operations;
+    #[doc(hidden)]
+    const SET: Self::Set;
+
     /// The set's name, such as `cfs-20-8`. The bytes behind a name never change.
     const NAME: &'static str;
     /// How far the set can be trusted.
@@ -105,7 +73,7 @@ pub trait Cfs: RawCfs + Sized + Send + Sync + 'static {
     fn generate<R: TryCryptoRng + ?Sized>(
         rng: &mut R,
     ) -> Result<(VerifyingKey<Self>, SigningKey<Self>), Error> {
-        stack::wipe_after(|| Self::generate_from_seed(&*draw_seed(rng)?))
+        stack::wipe_after(|| Self::generate_from_seed(&draw_seed(rng)?))
     }
 
     /// Derives a key pair from [`Cfs::SEED_BYTES`] secret, uniformly random bytes.
@@ -132,7 +100,7 @@ pub trait Cfs: RawCfs + Sized + Send + Sync + 'static {
         S: SecretStorage + AsMut<[u8]>,
     {
         stack::wipe_after(|| {
-            Self::generate_from_seed_in(&*draw_seed(rng)?, public, secret, scratch, progress)
+            Self::generate_from_seed_in(&draw_seed(rng)?, public, secret, scratch, progress)
         })
     }
 
@@ -151,20 +119,19 @@ pub trait Cfs: RawCfs + Sized + Send + Sync + 'static {
         Item::Seed.check_length(Self::SEED_BYTES, seed.len())?;
         Item::PublicKey.check_length(Self::PUBLIC_KEY_BYTES, public.as_mut().len())?;
         Item::SecretKey.check_length(Self::SECRET_KEY_BYTES, secret.as_mut().len())?;
-        let mut secret = SigningKey::trusted(secret);
-        scratch.lend(Self::GENERATE_SCRATCH_BYTES, Self::RAW_STACK, |backend, arena| {
-            codekem_core::wiped::check_seed(Item::Seed, gf2m::Secret::new(seed))?;
-            Self::raw_generate(seed, public.as_mut(), secret.bytes_mut(), progress, backend, arena)
+        let (seed, mut secret) = (Secret::new(seed), Wiping(secret));
+        scratch.lend(Self::GENERATE_SCRATCH_BYTES, Self::Set::STACK, |backend, arena| {
+            codekem_core::wiped::check_seed(Item::Seed, seed)?;
+            Self::SET.generate(seed, public.as_mut(), secret.view_mut(), progress, backend, arena)
         })?;
         declassify_bytes(public.as_mut(), "a finished public key is published");
-        Ok((VerifyingKey::from_bytes(public)?, secret))
+        Ok((VerifyingKey::trusted(public), SigningKey::trusted(secret)))
     }
 }
 
-fn draw_seed<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Zeroizing<[u8; SEED_BYTES]>, Error> {
-    let mut seed = Zeroizing::new([0; SEED_BYTES]);
-    random(rng)(&mut *seed)?;
-    Ok(seed)
+fn draw_seed<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<[u8; SEED_BYTES], Error> {
+    let mut seed = [0; SEED_BYTES];
+    random(rng)(&mut seed).map(|()| seed)
 }
 
 /// Makes a type from m, t, and the lower terms of the polynomial F that defines GF(2^mt).
@@ -174,49 +141,27 @@ macro_rules! parameter_set {
         #[derive(Clone, Copy, Debug)]
         pub enum $set {}
 
-        impl $set {
-            const SCHEME: Scheme<$m> = Scheme::new(Self::NAME, Code::new(1 << $m, $t, &$extension));
-        }
-
         impl Cfs for $set {
+            type Set = Set<$m>;
+            const SET: Set<$m> = Set::new(Self::NAME, Code::new(1 << $m, $t, &$extension));
             const NAME: &str = concat!("cfs-", $m, "-", $t);
-            const PUBLIC_KEY_BYTES: usize = Self::SCHEME.code.public_key_bytes();
-            const SECRET_KEY_BYTES: usize = Self::SCHEME.secret_key_bytes();
-            const GENERATE_SCRATCH_BYTES: usize = Arena::SLACK + Self::SCHEME.generate_room();
-            const SIGN_SCRATCH_BYTES: usize = Arena::SLACK + Self::SCHEME.sign_room();
-            type SignatureBytes = [u8; Self::SCHEME.signature_bytes()];
+            const PUBLIC_KEY_BYTES: usize = Self::SET.code.public_key_bytes();
+            const SECRET_KEY_BYTES: usize = Self::SET.secret_key_bytes();
+            const GENERATE_SCRATCH_BYTES: usize = Arena::SLACK + Self::SET.generate_room();
+            const SIGN_SCRATCH_BYTES: usize = Arena::SLACK + Self::SET.sign_room();
+            type SignatureBytes = [u8; Self::SET.signature_bytes()];
         }
 
-        impl RawCfs for $set {
-            const RAW_STACK: stack::Depth = generate_depth($m);
-
-            // In a release build these two are compiled only by a crate that calls them. A debug build may
-            // have optimised this crate alone, and then needs them here.
-            #[cfg_attr(not(debug_assertions), inline)]
-            fn raw_generate(
-                seed: &[u8], public: &mut [u8], secret: &mut [u8], progress: &mut dyn FnMut(Progress),
-                backend: Backend, arena: Arena<'_>,
-            ) -> Result<(), Error> {
-                Self::SCHEME.generate(seed, public, secret, progress, backend, arena)
+        // Few programs sign, so an ordinary release build leaves these to the crate that calls them.
+        impl Compiled<$m> for Set<$m> {
+            #[cfg_attr(not(any(debug_assertions, feature = "hazmat")), inline)]
+            fn attempt(backend: Backend, kernel: keygen::Attempt<'_, '_, $m>) -> bool {
+                backend.run(kernel)
             }
 
-            fn raw_check_secret_key(secret: &[u8]) -> Result<(), Error> {
-                Self::SCHEME.check_secret_key(secret)
-            }
-
-            fn raw_check_signature(signature: &[u8]) -> Result<(), Error> {
-                Self::SCHEME.check_signature(signature)
-            }
-
-            #[cfg_attr(not(debug_assertions), inline)]
-            fn raw_sign(
-                secret: &[u8], digest: &[u8], signature: &mut [u8], backend: Backend, arena: Arena<'_>,
-            ) -> Result<(), Error> {
-                Self::SCHEME.sign(secret, digest, signature, backend, arena)
-            }
-
-            fn raw_verify(public: &[u8], digest: &[u8], signature: &[u8]) -> Result<(), Error> {
-                Self::SCHEME.verify(public, digest, signature)
+            #[cfg_attr(not(any(debug_assertions, feature = "hazmat")), inline)]
+            fn search(backend: Backend, kernel: search::Search<'_, $m>) -> Result<(), Error> {
+                backend.run(kernel)
             }
         }
     };

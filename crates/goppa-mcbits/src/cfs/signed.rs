@@ -1,11 +1,56 @@
-//! Signatures.
+//! Messages of any size, and their signatures.
 
 use core::fmt;
+use core::marker::PhantomData;
 
 use bytemuck::Zeroable;
 use codekem_core::{Error, Item};
+use sha2::{Digest, Sha256};
 
-use super::Cfs;
+use super::{Cfs, Operations};
+use crate::domain;
+
+/// A message to sign or to verify under the set `C`, hashed as its pieces arrive.
+pub struct Message<C> {
+    hasher: Sha256,
+    set: PhantomData<C>,
+}
+
+impl<C: Cfs> Message<C> {
+    /// A message that begins with `start`.
+    pub fn new(start: &[u8]) -> Self {
+        let mut hasher = domain::hasher("codekem message ", C::NAME);
+        hasher.update(start);
+        Self { hasher, set: PhantomData }
+    }
+
+    /// Appends `bytes`.
+    pub fn update(&mut self, bytes: &[u8]) {
+        self.hasher.update(bytes);
+    }
+
+    pub(super) fn digest(self) -> [u8; 32] {
+        self.hasher.finalize().into()
+    }
+}
+
+impl<C: Cfs> Default for Message<C> {
+    fn default() -> Self {
+        Self::new(&[])
+    }
+}
+
+impl<C> Clone for Message<C> {
+    fn clone(&self) -> Self {
+        Self { hasher: self.hasher.clone(), set: PhantomData }
+    }
+}
+
+impl<C: Cfs> fmt::Debug for Message<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Message({}, ..)", C::NAME)
+    }
+}
 
 /// A well-formed signature of the set `C`. Each has one encoding.
 pub struct Signature<C: Cfs>(pub(super) C::SignatureBytes);
@@ -14,7 +59,7 @@ impl<C: Cfs> Signature<C> {
     /// Copies a bare signature, after checking its length and that its positions increase.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         Item::Signature.check_length(C::SIGNATURE_BYTES, bytes.len())?;
-        C::raw_check_signature(bytes)?;
+        C::SET.check_signature(bytes)?;
         let mut copy = C::SignatureBytes::zeroed();
         copy.as_mut().copy_from_slice(bytes);
         Ok(Self(copy))

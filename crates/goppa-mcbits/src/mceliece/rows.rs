@@ -3,7 +3,7 @@
 use codekem_core::implement::Random;
 use codekem_core::wiped::Runs;
 use codekem_core::{Error, SharedSecret};
-use gf2m::{Arena, Backend, Block, Kernel, Secret, WORD_BYTES, Word, bits, frame};
+use gf2m::{Arena, Backend, Block, Secret, WORD_BYTES, Word, bits, frame, kernel};
 
 use super::Set;
 use crate::code::Code;
@@ -96,17 +96,9 @@ where
 
 /// The inner product of two bit strings of one length.
 fn dot(a: &[u8], b: &[u8], backend: Backend) -> u8 {
-    backend.run(Dot(a, b))
-}
-
-struct Dot<'a>(&'a [u8], &'a [u8]);
-
-impl Kernel for Dot<'_> {
-    type Output = u8;
-
-    fn run<W: Word>(self) -> u8 {
+    kernel!(backend, W, |a: &[u8], b: &[u8]| -> u8 {
         frame!(W, {
-            let ((a_words, a_rest), (b_words, b_rest)) = (self.0.as_chunks(), self.1.as_chunks());
+            let ((a_words, a_rest), (b_words, b_rest)) = (a.as_chunks(), b.as_chunks());
             let rest = a_rest.iter().zip(b_rest).fold(0, |sum, (a, b)| sum ^ (a & b));
             let mut products = W::from_limbs([rest.into(), 0, 0, 0]);
             for (a, b) in a_words.iter().zip(b_words) {
@@ -114,5 +106,5 @@ impl Kernel for Dot<'_> {
             }
             products.parity() as u8
         })
-    }
+    })
 }

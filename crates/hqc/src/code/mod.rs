@@ -6,7 +6,7 @@ mod reed_solomon;
 #[cfg(test)]
 mod tests;
 
-use gf2m::{Arena, Backend, Kernel, Word, largest};
+use gf2m::{Arena, Backend, kernel, largest};
 
 pub(crate) use matrix::{powers, remainders};
 pub(crate) use reed_muller::ReedMuller;
@@ -34,17 +34,12 @@ impl Code {
 
     /// Adds the codeword of a message to `sum`.
     pub fn add_codeword(&self, backend: Backend, sum: &mut [u8], message: &[u8], arena: Arena<'_>) {
-        struct Encode<'a, 'r>(&'a Code, &'a mut [u8], &'a [u8], Arena<'r>);
-        impl Kernel for Encode<'_, '_> {
-            type Output = ();
-            fn run<W: Word>(self) {
-                let Self(code, sum, message, mut arena) = self;
-                let symbols = arena.take(code.outer.length);
-                code.outer.encode::<W>(message, symbols);
-                code.inner.add_blocks::<W>(symbols, sum);
-            }
-        }
-        backend.run(Encode(self, sum, message, arena));
+        let code = self;
+        kernel!(backend, W, |code: &Code, sum: &mut [u8], message: &[u8], arena: Arena<'_>| {
+            let symbols = arena.take(code.outer.length);
+            code.outer.encode::<W>(message, symbols);
+            code.inner.add_blocks::<W>(symbols, sum);
+        });
     }
 
     pub const fn decode_room(&self) -> usize {
@@ -53,16 +48,11 @@ impl Code {
 
     /// Too many errors give some other message, in the same time.
     pub fn decode(&self, backend: Backend, word: &[u8], message: &mut [u8], arena: Arena<'_>) {
-        struct Decode<'a, 'r>(&'a Code, &'a [u8], &'a mut [u8], Arena<'r>);
-        impl Kernel for Decode<'_, '_> {
-            type Output = ();
-            fn run<W: Word>(self) {
-                let Self(code, word, message, mut arena) = self;
-                let symbols = arena.take(code.outer.length);
-                code.inner.decode::<W>(word, symbols, arena.scope());
-                code.outer.decode::<W>(symbols, message, arena);
-            }
-        }
-        backend.run(Decode(self, word, message, arena));
+        let code = self;
+        kernel!(backend, W, |code: &Code, word: &[u8], message: &mut [u8], arena: Arena<'_>| {
+            let symbols = arena.take(code.outer.length);
+            code.inner.decode::<W>(word, symbols, arena.scope());
+            code.outer.decode::<W>(symbols, message, arena);
+        });
     }
 }

@@ -7,9 +7,7 @@ use gf2m::keccak::Shake256;
 use gf2m::ring::Ring;
 use gf2m::ring::rotation::Rotator;
 use gf2m::stack::{Depth, OPERATION_BYTES, wipe_bytes_after};
-use gf2m::{
-    Arena, Backend, Block, Kernel, Mask, Secret, Word, bits, frame, largest, pieces, pieces_mut,
-};
+use gf2m::{Arena, Backend, Block, Mask, Secret, bits, frame, kernel, largest, pieces, pieces_mut};
 use gf2m::{ring, sparse};
 
 use super::ROWS;
@@ -208,12 +206,7 @@ impl Set {
                 ring::equal(listed, element) & Mask::equal(ring.weight(element), d as u32);
         }
         let element = ring.decode(fields.public.expose(), &mut arena);
-        ring.backend().run(SparseProduct {
-            ring,
-            element,
-            support: &supports[..d],
-            arena: arena.scope(),
-        });
+        multiply_by_sparse(ring, element, &supports[..d], arena.scope());
         consistent &=
             ring::equal(element, ring.decode(&fields.sparse.expose()[ring.bytes()..], &mut arena));
         if consistent.declassify("every real key is consistent") {
@@ -226,18 +219,11 @@ impl Set {
 
 /// Multiplies an element by a sparse one, as a sum of rotations. Parsing works on the stack, and this
 /// takes half the room of a dense product.
-struct SparseProduct<'a> {
-    ring: &'a Ring,
-    element: &'a mut [Block],
-    support: &'a [u32],
-    arena: Arena<'a>,
-}
-
-impl Kernel for SparseProduct<'_> {
-    type Output = ();
-
-    fn run<W: Word>(self) {
-        let Self { ring, element, support, mut arena } = self;
+fn multiply_by_sparse(ring: &Ring, element: &mut [Block], support: &[u32], arena: Arena<'_>) {
+    kernel!(ring.backend(), W, |ring: &Ring,
+                                element: &mut [Block],
+                                support: &[u32],
+                                arena: Arena<'_>| {
         let [sum, term] = [(); 2].map(|()| arena.take_zeroed::<W>(ring.words()));
         let (mut rotator, r) = (Rotator::new(ring, element, &mut arena), ring.bits() as u32);
         for &position in support {
@@ -248,5 +234,5 @@ impl Kernel for SparseProduct<'_> {
             frame!(W, sum.iter_mut().zip(term).for_each(|(sum, &term)| *sum ^= term));
         }
         ring.unstretch(element, sum);
-    }
+    });
 }

@@ -4,7 +4,7 @@ use core::fmt;
 
 use codekem_core::implement::check_padding;
 use codekem_core::{Error, Item};
-use gf2m::{Backend, Kernel, WORD_BYTES, Word, frame};
+use gf2m::{Backend, WORD_BYTES, Word, frame, kernel};
 
 use super::{check_block_size, require};
 use crate::counters::MAX_COLUMN_WEIGHT;
@@ -80,7 +80,16 @@ impl<'a> ByteCounter<'a> {
         require(out.len() == self.r, "there must be r counters")?;
         let inside = positions.iter().all(|&position| position < self.r as u32);
         require(inside, "each position must be below the length of its string")?;
-        self.backend.run(Count { doubled: self.doubled, positions, real, counters: out });
+        let (backend, doubled) = (self.backend, &*self.doubled);
+        kernel!(backend, W, |doubled: &[u8],
+                             positions: &[u32],
+                             real: Option<&[bool]>,
+                             out: &mut [u8]| {
+            let Some(real) = real else { return count_vartime::<W>(doubled, positions, out) };
+            let terms = positions.iter().zip(real);
+            let terms = terms.map(|(&position, &real)| (position, u64::from(real).wrapping_neg()));
+            frame!(W, count_chunks::<W>(doubled, terms, out));
+        });
         Ok(())
     }
 }
@@ -94,25 +103,6 @@ impl Drop for ByteCounter<'_> {
 impl fmt::Debug for ByteCounter<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("ByteCounter").field("r", &self.r).finish_non_exhaustive()
-    }
-}
-
-struct Count<'a> {
-    doubled: &'a [u8],
-    positions: &'a [u32],
-    real: Option<&'a [bool]>,
-    counters: &'a mut [u8],
-}
-
-impl Kernel for Count<'_> {
-    type Output = ();
-
-    fn run<W: Word>(self) {
-        let Self { doubled, positions, real, counters } = self;
-        let Some(real) = real else { return count_vartime::<W>(doubled, positions, counters) };
-        let terms = positions.iter().zip(real);
-        let terms = terms.map(|(&position, &real)| (position, u64::from(real).wrapping_neg()));
-        frame!(W, count_chunks::<W>(doubled, terms, counters));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use codekem_core::{Error, Item, Scratch};
 use gf2m::ring::{self, Ring};
-use gf2m::{Arena, Kernel, Mask, Word, bits};
+use gf2m::{Arena, Mask, bits, kernel};
 
 use super::{check_block_size, check_positions, require};
 use crate::counters::{self, Counters, MAX_COLUMN_WEIGHT};
@@ -52,27 +52,19 @@ impl ParityCounter {
         if !clean.declassify("every well-formed syndrome passes") {
             return Err(Error::Padding(Item::BitString));
         }
-        scratch.lend(self.scratch_bytes(), gf2m::stack::Depth(1152), |backend, mut arena| {
-            let ring = &self.ring.on(backend);
-            backend.run(Count { ring, syndrome, support, counters, arena: arena.scope() });
+        scratch.lend(self.scratch_bytes(), gf2m::stack::Depth(1152), |backend, arena| {
+            count(&self.ring.on(backend), syndrome, support, counters, arena);
             Ok(())
         })
     }
 }
 
-struct Count<'a> {
-    ring: &'a Ring,
-    syndrome: &'a [u8],
-    support: &'a [u32],
-    counters: &'a mut [u8],
-    arena: Arena<'a>,
-}
-
-impl Kernel for Count<'_> {
-    type Output = ();
-
-    fn run<W: Word>(self) {
-        let Self { ring, syndrome, support, counters, mut arena } = self;
+fn count(ring: &Ring, syndrome: &[u8], support: &[u32], counters: &mut [u8], arena: Arena<'_>) {
+    kernel!(ring.backend(), W, |ring: &Ring,
+                                syndrome: &[u8],
+                                support: &[u32],
+                                counters: &mut [u8],
+                                arena: Arena<'_>| {
         let syndrome = ring.decode(syndrome, &mut arena);
         let (reached, planes) = (ring.zeros(1, &mut arena), ring.zeros(PLANES, &mut arena));
         let support = counters::order(ring, support, support.len(), &mut arena);
@@ -95,5 +87,5 @@ impl Kernel for Count<'_> {
                 }
             }
         }
-    }
+    });
 }
