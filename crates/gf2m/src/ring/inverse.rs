@@ -93,7 +93,7 @@ impl Ring {
     ) {
         bits::truncate(a, self.r.div_ceil(2));
         product.fill(Block::ZERO);
-        self.add_product(product, [a, b], true, arena.scope());
+        self.mul_add_half(product, a, b, arena.scope());
         a.copy_from_slice(product);
         self.add_conjugate(product, a, arena);
         super::add(product, b);

@@ -35,25 +35,28 @@ impl Ring {
     }
 
     /// `sum += a · b`.
-    pub fn mul_add(&self, sum: &mut [Block], a: &[Block], b: &[Block], arena: Arena<'_>) {
+    pub fn mul_add(&self, sum: &mut [Block], a: &[Block], b: &[Block], mut arena: Arena<'_>) {
         assert_eq!([sum.len(), a.len(), b.len()], [self.words(); 3]);
-        self.add_product(sum, [a, b], false, arena);
+        if self.backend.is_narrow() {
+            return narrow::mul_add(self, sum, [a, b], false, arena);
+        }
+        let arena = arena.scope();
+        self.backend.run_carryless(MulAdd { ring: self, sum, a, b, a_is_half: false, arena });
     }
 
-    /// The same, and faster if `a_is_half` says that the degree of a is below r/2.
-    #[inline(always)]
-    pub(super) fn add_product(
+    /// [`Ring::mul_add`] for an `a` whose degree is below r/2.
+    pub(super) fn mul_add_half(
         &self,
         sum: &mut [Block],
-        [a, b]: [&[Block]; 2],
-        a_is_half: bool,
+        a: &[Block],
+        b: &[Block],
         mut arena: Arena<'_>,
     ) {
         if self.backend.is_narrow() {
-            return narrow::mul_add(self, sum, [a, b], a_is_half, arena);
+            return narrow::mul_add(self, sum, [a, b], true, arena);
         }
         let arena = arena.scope();
-        self.backend.run_carryless(MulAdd { ring: self, sum, a, b, a_is_half, arena });
+        self.backend.run_carryless(MulAdd { ring: self, sum, a, b, a_is_half: true, arena });
     }
 
     /// The blocks of a prepared pair. It is the same on all the backends of one processor.
@@ -102,8 +105,13 @@ impl Ring {
             }
             return;
         }
-        let arena = arena.scope();
-        self.backend.run_carryless(DotAdd { ring: self, sum, pair, prepared, arena });
+        self.backend.run_carryless(DotAdd {
+            ring: self,
+            sum,
+            pair,
+            prepared,
+            arena: arena.scope(),
+        });
     }
 }
 
