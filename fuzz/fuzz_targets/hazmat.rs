@@ -3,6 +3,7 @@
 #![no_main]
 
 use arbitrary::Arbitrary;
+use codekem::implement::Work;
 use codekem::embedded::{self, EmbeddedError};
 use codekem::qcmdpc_mceliece::hazmat::Textbook;
 use codekem::rand_core::Rng;
@@ -64,7 +65,7 @@ fn ring(input: &Input, r: usize, support: &[u32]) {
     let bytes =
         Arena::SLACK + ring.room_for(5) + rooms(ring).max(rooms(ring.on(gf2m::Backend::NARROW[0])));
     let outcome = input.setting.with_scratch(bytes, |scratch| {
-        scratch.lend(bytes, gf2m::stack::Depth(0), |backend, mut arena| {
+        scratch.lend(bytes, gf2m::stack::Depth(0), |Work { backend, mut arena }| {
             let ring = ring.on(backend);
             let [a, b] = [&dense, &sparse].map(|element| ring.decode(element, &mut arena));
             let result = ring.zeros(1, &mut arena);

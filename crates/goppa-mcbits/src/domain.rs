@@ -5,7 +5,6 @@ use gf2m::sha2::Sha256Pair;
 use salsa20::Salsa20;
 use salsa20::cipher::KeyIvInit;
 use sha2::{Digest, Sha256};
-use zeroize::Zeroizing;
 
 #[inline]
 fn prefix<'a>(purpose: &'a str, name: &'a str) -> [&'a [u8]; 3] {
@@ -42,8 +41,6 @@ pub(crate) fn hash_each<'a>(
 
 /// The key stream under the hash of `parts`.
 pub(crate) fn stream(purpose: &str, name: &str, parts: &[&[u8]]) -> Salsa20 {
-    let (mut hasher, mut key) = (hasher(purpose, name), Zeroizing::new([0; 32]));
-    parts.iter().for_each(|part| hasher.update(part));
-    hasher.finalize_into((&mut *key).into());
-    Salsa20::new((&*key).into(), &Default::default())
+    let key = parts.iter().fold(hasher(purpose, name), Digest::chain_update).finalize();
+    Salsa20::new(&key, &Default::default())
 }

@@ -1,7 +1,7 @@
 //! HQC-KEM: the salted Fujisaki–Okamoto transform, with implicit rejection.
 
 use codekem_core::implement::{
-    Keys, Operations, Random, check_not_stuck, check_padding, concatenate, shared_secret,
+    Keys, Operations, Random, Work, check_not_stuck, check_padding, concatenate, shared_secret,
 };
 use codekem_core::{Error, Item, SharedSecret};
 use gf2m::keccak::BATCH;
@@ -130,22 +130,20 @@ impl Operations for Set {
         seed: &Secret,
         public: &mut [u8],
         secret: &mut Secret,
-        backend: Backend,
-        arena: Arena<'_>,
+        work: Work<'_>,
     ) -> Result<(), Error> {
         secret.copy_from(seed);
-        self.recover(seed, Some(public), backend, arena)
+        self.recover(seed, Some(public), work)
     }
 
     fn recover(
         &self,
         seed: &Secret,
         public: Option<&mut [u8]>,
-        backend: Backend,
-        mut arena: Arena<'_>,
+        mut work: Work<'_>,
     ) -> Result<(), Error> {
         if let Some(public) = public {
-            let (pair, _) = self.on(backend).keygen(seed, &mut arena);
+            let (pair, _) = self.on(work.backend).keygen(seed, &mut work.arena);
             concatenate(public, &[pair.rho, pair.ek.s]);
         }
         Ok(())
@@ -156,24 +154,17 @@ impl Operations for Set {
         public: &[u8],
         random: Random<'_>,
         ciphertext: &mut [u8],
-        backend: Backend,
-        mut arena: Arena<'_>,
+        mut work: Work<'_>,
     ) -> Result<SharedSecret, Error> {
-        let set = self.on(backend);
-        let ek = set.expand_public(public, arena.take(set.derived_bytes()));
-        set.encaps(ek, random, ciphertext, arena)
+        let set = self.on(work.backend);
+        let ek = set.expand_public(public, work.arena.take(set.derived_bytes()));
+        set.encaps(ek, random, ciphertext, work.arena)
     }
 
-    fn decapsulate(
-        &self,
-        seed: &Secret,
-        ciphertext: &[u8],
-        backend: Backend,
-        mut arena: Arena<'_>,
-    ) -> SharedSecret {
-        let prepared = arena.secret(self.prepared_key_bytes());
-        self.prepare(seed, prepared, backend, arena.scope());
-        self.decapsulate_prepared(prepared, ciphertext, backend, arena)
+    fn decapsulate(&self, seed: &Secret, ciphertext: &[u8], mut work: Work<'_>) -> SharedSecret {
+        let prepared = work.arena.secret(self.prepared_key_bytes());
+        self.prepare(seed, prepared, work.scope());
+        self.decapsulate_prepared(prepared, ciphertext, work)
     }
 
     fn prepare_public(&self, public: &[u8], prepared: &mut [u8], backend: Backend) {
@@ -186,21 +177,15 @@ impl Operations for Set {
         prepared: &[u8],
         random: Random<'_>,
         ciphertext: &mut [u8],
-        backend: Backend,
-        arena: Arena<'_>,
+        work: Work<'_>,
     ) -> Result<SharedSecret, Error> {
-        self.on(backend).encaps(self.encapsulation_key(prepared), random, ciphertext, arena)
+        let ek = self.encapsulation_key(prepared);
+        self.on(work.backend).encaps(ek, random, ciphertext, work.arena)
     }
 
-    fn prepare(
-        &self,
-        seed: &Secret,
-        prepared: &mut Secret,
-        backend: Backend,
-        mut arena: Arena<'_>,
-    ) {
-        let set = self.on(backend);
-        let (KeyPair { rho, ek, y }, sigma) = set.keygen(seed, &mut arena);
+    fn prepare(&self, seed: &Secret, prepared: &mut Secret, mut work: Work<'_>) {
+        let set = self.on(work.backend);
+        let (KeyPair { rho, ek, y }, sigma) = set.keygen(seed, &mut work.arena);
         let (hash, rest) = prepared.expose_mut().split_at_mut(HASH_BYTES);
         set.H(rho, ek.s, hash);
         concatenate(rest, &[ek.h, ek.s, y.expose(), sigma.expose()]);
@@ -210,10 +195,14 @@ impl Operations for Set {
         &self,
         prepared: &Secret,
         ciphertext: &[u8],
-        backend: Backend,
-        arena: Arena<'_>,
+        work: Work<'_>,
     ) -> SharedSecret {
-        self.on(backend).decaps(&self.decapsulation_key(prepared), ciphertext, None, arena)
+        self.on(work.backend).decaps(
+            &self.decapsulation_key(prepared),
+            ciphertext,
+            None,
+            work.arena,
+        )
     }
 
     fn decapsulate_batch<'a>(
@@ -221,16 +210,15 @@ impl Operations for Set {
         keys: Keys<'a>,
         ciphertext_of: &dyn Fn(usize) -> &'a [u8],
         secrets: &mut [SharedSecret],
-        backend: Backend,
-        mut arena: Arena<'_>,
+        mut work: Work<'_>,
     ) {
-        let set = self.on(backend);
+        let set = self.on(work.backend);
         for (group, secrets) in secrets.chunks_mut(BATCH).enumerate() {
             let dk = |i: usize| set.decapsulation_key(keys.of(group * BATCH + i));
             let ciphertext = |i: usize| ciphertext_of(group * BATCH + i);
             set.J_of_each(|i| (dk(i).ek.hash, dk(i).sigma, ciphertext(i)), secrets);
             for (i, secret) in secrets.iter_mut().enumerate() {
-                *secret = set.decaps(&dk(i), ciphertext(i), Some(secret), arena.scope());
+                *secret = set.decaps(&dk(i), ciphertext(i), Some(secret), work.arena.scope());
             }
         }
     }

@@ -35,11 +35,11 @@ impl<'a> Scratch<'a> {
         &mut self,
         needed: usize,
         depth: Depth,
-        body: impl FnOnce(Backend, Arena<'_>) -> Result<R, Error>,
+        body: impl FnOnce(Work<'_>) -> Result<R, Error>,
     ) -> Result<R, Error> {
         Item::Scratch.check_minimum(needed, self.memory.len())?;
         let (memory, backend) = (&mut self.memory[..needed], self.backend);
-        let run = move || Arena::with(memory, |arena| body(backend, arena));
+        let run = move || Arena::with(memory, |arena| body(Work { backend, arena }));
         stack::wipe_depth_after(depth, move || {
             if size_of::<R>() > 0 {
                 return run();
@@ -65,5 +65,21 @@ impl fmt::Debug for Scratch<'_> {
             .field("bytes", &self.memory.len())
             .field("backend", &self.backend)
             .finish()
+    }
+}
+
+/// What a [`Scratch`] lends to one operation.
+#[derive(Debug)]
+#[doc(hidden)]
+pub struct Work<'a> {
+    pub backend: Backend,
+    pub arena: Arena<'a>,
+}
+
+impl Work<'_> {
+    /// The same over the remaining room, whose allocations end with it.
+    #[inline]
+    pub fn scope(&mut self) -> Work<'_> {
+        Work { backend: self.backend, arena: self.arena.scope() }
     }
 }

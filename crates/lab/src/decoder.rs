@@ -3,7 +3,7 @@
 use core::fmt;
 use core::ops::Range;
 
-use codekem_core::implement::check_padding;
+use codekem_core::implement::{Work, check_padding};
 use codekem_core::{Error, Item, Scratch};
 use gf2m::{Arena, kernel};
 use qcmdpc::for_lab::STACK;
@@ -256,7 +256,7 @@ impl Decoder {
         scratch: &mut Scratch<'_>,
         body: &mut dyn FnMut(&mut Bench<'_>),
     ) -> Result<(), Error> {
-        scratch.lend(self.scratch_bytes(), STACK, |backend, arena| {
+        scratch.lend(self.scratch_bytes(), STACK, |Work { backend, arena }| {
             let decoder = self;
             kernel!(
                 backend,

@@ -2,6 +2,7 @@
 
 use chacha20::ChaCha8Rng;
 use chacha20::rand_core::{Rng, SeedableRng};
+use codekem_core::implement::Work;
 use codekem_core::Scratch;
 use gf2m::keccak::Shake256;
 use gf2m::ring::Ring;
@@ -90,7 +91,7 @@ impl Key {
         let support: Vec<u32> = self.supports[1].iter().map(|&position| position as u32).collect();
         let bytes = Arena::SLACK + ring.room_for(2) + ring.invert_room();
         let (memory, depth) = (&mut vec![0; bytes], gf2m::stack::Depth(0));
-        let mut inverse = Scratch::new(memory).lend(bytes, depth, |backend, mut arena| {
+        let mut inverse = Scratch::new(memory).lend(bytes, depth, |Work { backend, mut arena }| {
             let [h, inverse] = [(); 2].map(|()| ring.zeros(1, &mut arena));
             sparse::set_bits(backend, h, &support);
             ring.on(backend).invert(inverse, h, arena);

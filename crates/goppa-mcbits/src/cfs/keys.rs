@@ -75,9 +75,9 @@ impl<C: Cfs, B: SecretStorage> SigningKey<C, B> {
         scratch: &mut Scratch<'_>,
     ) -> Result<Signature<C>, Error> {
         let digest = message.digest();
-        scratch.lend(C::SIGN_SCRATCH_BYTES, C::Set::STACK, |backend, arena| {
+        scratch.lend(C::SIGN_SCRATCH_BYTES, C::Set::STACK, |work| {
             let mut bytes = C::SignatureBytes::zeroed();
-            C::SET.sign(self.bytes.view(), &digest, bytes.as_mut(), backend, arena)?;
+            C::SET.sign(self.bytes.view(), &digest, bytes.as_mut(), work)?;
             Ok(Signature(bytes))
         })
     }

@@ -120,9 +120,9 @@ pub trait Cfs: Sized + Send + Sync + 'static {
         Item::PublicKey.check_length(Self::PUBLIC_KEY_BYTES, public.as_mut().len())?;
         Item::SecretKey.check_length(Self::SECRET_KEY_BYTES, secret.as_mut().len())?;
         let (seed, mut secret) = (Secret::new(seed), Wiping(secret));
-        scratch.lend(Self::GENERATE_SCRATCH_BYTES, Self::Set::STACK, |backend, arena| {
+        scratch.lend(Self::GENERATE_SCRATCH_BYTES, Self::Set::STACK, |work| {
             codekem_core::wiped::check_seed(Item::Seed, seed)?;
-            Self::SET.generate(seed, public.as_mut(), secret.view_mut(), progress, backend, arena)
+            Self::SET.generate(seed, public.as_mut(), secret.view_mut(), progress, work)
         })?;
         declassify_bytes(public.as_mut(), "a finished public key is published");
         Ok((VerifyingKey::trusted(public), SigningKey::trusted(secret)))

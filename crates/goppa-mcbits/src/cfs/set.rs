@@ -1,5 +1,6 @@
 //! A parameter set: the layout of its keys and signatures, and the operations in terms of them.
 
+use codekem_core::implement::Work;
 use codekem_core::{Error, Item, wiped};
 use gf2m::field::Field;
 use gf2m::stack::Depth;
@@ -90,8 +91,7 @@ pub trait Operations {
         public: &mut [u8],
         secret: &mut Secret,
         _: &mut dyn FnMut(Progress),
-        _: Backend,
-        _: Arena<'_>,
+        _: Work<'_>,
     ) -> Result<(), Error>;
     fn check_secret_key(&self, secret: &Secret) -> Result<(), Error>;
     fn check_signature(&self, signature: &[u8]) -> Result<(), Error>;
@@ -100,8 +100,7 @@ pub trait Operations {
         secret: &Secret,
         digest: &[u8],
         signature: &mut [u8],
-        _: Backend,
-        _: Arena<'_>,
+        _: Work<'_>,
     ) -> Result<(), Error>;
     fn verify(&self, public: &[u8], digest: &[u8], signature: &[u8]) -> Result<(), Error>;
 }
@@ -124,21 +123,22 @@ where
         public: &mut [u8],
         secret: &mut Secret,
         progress: &mut dyn FnMut(Progress),
-        backend: Backend,
-        mut arena: Arena<'_>,
+        mut work: Work<'_>,
     ) -> Result<(), Error> {
         let (contents, checksum) =
             secret.expose_mut().split_last_chunk_mut().expect("a key has a checksum");
         let (seed, trapdoor) = contents.split_at_mut(SEED_BYTES);
-        let entropy = arena.take(self.entropy_bytes());
+        let entropy = work.arena.take(self.entropy_bytes());
         seed.copy_from_slice(first_seed.expose());
         for count in 1..=MAX_ATTEMPTS {
             progress(Progress::Attempt(count));
             domain::stream("codekem keygen ", self.name, &[seed]).write_keystream(entropy);
             let (next_seed, entropy) = entropy.split_at(SEED_BYTES);
-            let (code, arena) = (&self.code, arena.scope());
-            if Self::attempt(backend, Attempt { code, entropy, public, trapdoor, progress, arena })
-            {
+            let (code, arena) = (&self.code, work.arena.scope());
+            if Self::attempt(
+                work.backend,
+                Attempt { code, entropy, public, trapdoor, progress, arena },
+            ) {
                 self.write_checksum(contents, checksum);
                 return Ok(());
             }
@@ -169,8 +169,7 @@ where
         secret: &Secret,
         digest: &[u8],
         signature: &mut [u8],
-        backend: Backend,
-        mut arena: Arena<'_>,
+        mut work: Work<'_>,
     ) -> Result<(), Error> {
         let (seed, rest) = secret.expose().split_at(SEED_BYTES);
         let (goppa, rest) = rest.split_at(self.code.goppa_bytes());
@@ -178,7 +177,7 @@ where
             let mut positions = [0; splitting::MAX_DEGREE + GUESSES];
             let positions = &mut positions[..self.code.t + GUESSES];
             Self::search(
-                backend,
+                work.backend,
                 Search {
                     code: &self.code,
                     goppa,
@@ -190,7 +189,7 @@ where
                         &[seed, digest, &[index]],
                     ),
                     positions,
-                    arena: arena.scope(),
+                    arena: work.arena.scope(),
                 },
             )?;
             pack::<M>(positions, word);

@@ -2,9 +2,9 @@
 //!
 //! A buffer is the tag a, the syndrome w, and then the message or its encryption c.
 
-use codekem_core::implement::{Keys, Random, check_padding};
+use codekem_core::implement::{Keys, Random, Work, check_padding};
 use codekem_core::{Error, Item};
-use gf2m::{Arena, Backend, Mask, Secret, declassify_bytes};
+use gf2m::{Mask, Secret, declassify_bytes};
 use poly1305::Poly1305;
 use poly1305::universal_hash::KeyInit;
 use salsa20::Salsa20;
@@ -65,23 +65,9 @@ fn open(buffer: &mut [u8], overhead: usize, decoded: &Decoded<'_>) -> Result<(),
 
 /// The operations behind [`McBits`](super::McBits), in place.
 pub trait Dem {
-    fn encrypt(
-        &self,
-        public: &[u8],
-        _: Random<'_>,
-        buffer: &mut [u8],
-        _: Backend,
-        _: Arena<'_>,
-    ) -> Verdict;
-    fn decrypt(&self, _: Key<'_>, buffer: &mut [u8], _: Backend, _: Arena<'_>) -> Verdict;
-    fn decrypt_batch(
-        &self,
-        _: Keys<'_>,
-        _: &mut dyn Buffers,
-        _: &mut [Verdict],
-        _: Backend,
-        _: Arena<'_>,
-    );
+    fn encrypt(&self, public: &[u8], _: Random<'_>, buffer: &mut [u8], _: Work<'_>) -> Verdict;
+    fn decrypt(&self, _: Key<'_>, buffer: &mut [u8], _: Work<'_>) -> Verdict;
+    fn decrypt_batch(&self, _: Keys<'_>, _: &mut dyn Buffers, _: &mut [Verdict], _: Work<'_>);
 }
 
 type Verdict = Result<(), Error>;
@@ -95,24 +81,17 @@ where
         public: &[u8],
         random: Random<'_>,
         buffer: &mut [u8],
-        backend: Backend,
-        mut arena: Arena<'_>,
+        mut work: Work<'_>,
     ) -> Verdict {
         Item::Ciphertext.check_minimum(self.overhead(), buffer.len())?;
         let syndrome = &mut buffer[TAG_BYTES..self.overhead()];
-        let error = self.encode(self.code.t, public, random, syndrome, backend, &mut arena)?;
+        let error = self.encode(self.code.t, public, random, syndrome, &mut work)?;
         seal(buffer, self.overhead(), error);
         Ok(())
     }
 
-    fn decrypt(
-        &self,
-        key: Key<'_>,
-        buffer: &mut [u8],
-        backend: Backend,
-        arena: Arena<'_>,
-    ) -> Verdict {
-        let decoded = self.decode(key, self.syndrome_in(buffer)?, backend, arena);
+    fn decrypt(&self, key: Key<'_>, buffer: &mut [u8], work: Work<'_>) -> Verdict {
+        let decoded = self.decode(key, self.syndrome_in(buffer)?, work);
         open(buffer, self.overhead(), &decoded)
     }
 
@@ -121,13 +100,12 @@ where
         keys: Keys<'_>,
         buffers: &mut dyn Buffers,
         verdicts: &mut [Verdict],
-        backend: Backend,
-        mut arena: Arena<'_>,
+        mut work: Work<'_>,
     ) {
         let batch = &mut Decryptions { set: self, buffers, verdicts };
         Code::decode_batch(
-            backend,
-            DecodeBatch { code: &self.code, keys, batch, arena: arena.scope() },
+            work.backend,
+            DecodeBatch { code: &self.code, keys, batch, arena: work.arena.scope() },
         );
     }
 }

@@ -48,8 +48,8 @@ pub trait McBits: Reusable<Set: Dem> {
         buffer: &mut [u8],
         scratch: &mut Scratch<'_>,
     ) -> Result<(), Error> {
-        scratch.lend(Self::ENCAPSULATE_SCRATCH_BYTES, ENCRYPT_DEPTH, |backend, arena| {
-            Self::ROW.set.encrypt(public.as_bytes(), &mut random(rng), buffer, backend, arena)
+        scratch.lend(Self::ENCAPSULATE_SCRATCH_BYTES, ENCRYPT_DEPTH, |work| {
+            Self::ROW.set.encrypt(public.as_bytes(), &mut random(rng), buffer, work)
         })
     }
 
@@ -138,8 +138,8 @@ fn decrypt_in_place<'a, K: McBits>(
     buffer: &'a mut [u8],
     scratch: &mut Scratch<'_>,
 ) -> Result<&'a mut [u8], Error> {
-    scratch.lend(K::DECAPSULATE_SCRATCH_BYTES, K::ROW.stack.decapsulate, |backend, arena| {
-        K::ROW.set.decrypt(key, buffer, backend, arena)
+    scratch.lend(K::DECAPSULATE_SCRATCH_BYTES, K::ROW.stack.decapsulate, |work| {
+        K::ROW.set.decrypt(key, buffer, work)
     })?;
     Ok(&mut buffer[K::OVERHEAD_BYTES..])
 }
@@ -151,8 +151,8 @@ fn decrypt_all_in_place<K: McBits>(
     scratch: &mut Scratch<'_>,
 ) -> Result<(), Error> {
     check_batch_length(buffers.len(), verdicts.len())?;
-    scratch.lend(K::BATCH_SCRATCH_BYTES, K::ROW.stack.prepared, |backend, arena| {
-        K::ROW.set.decrypt_batch(keys, &mut buffers, verdicts, backend, arena);
+    scratch.lend(K::BATCH_SCRATCH_BYTES, K::ROW.stack.prepared, |work| {
+        K::ROW.set.decrypt_batch(keys, &mut buffers, verdicts, work);
         Ok(())
     })
 }

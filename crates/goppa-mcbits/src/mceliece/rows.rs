@@ -1,9 +1,10 @@
 //! The syndrome of a streamed encapsulation, summed as the rows of the public key pass.
 
 use codekem_core::implement::Random;
+use codekem_core::implement::Work;
 use codekem_core::wiped::Runs;
 use codekem_core::{Error, SharedSecret};
-use gf2m::{Arena, Backend, Block, Secret, WORD_BYTES, Word, bits, frame, kernel};
+use gf2m::{Backend, Block, Secret, WORD_BYTES, Word, bits, frame, kernel};
 
 use super::Set;
 use crate::code::Code;
@@ -39,7 +40,7 @@ impl<const M: usize> Set<M> {
 
 /// The steps behind [`Encapsulation`](super::Encapsulation).
 pub trait Steps {
-    fn begin(&self, _: &mut Secret, _: Random<'_>, _: Backend, _: Arena<'_>) -> Result<(), Error>;
+    fn begin(&self, _: &mut Secret, _: Random<'_>, _: Work<'_>) -> Result<(), Error>;
     fn update(&self, _: &mut Secret, _: &mut Progress, chunk: &[u8], _: Backend);
     fn finish(&self, _: &mut Secret, ciphertext: &mut [u8], _: Backend) -> SharedSecret;
 }
@@ -52,11 +53,13 @@ where
         &self,
         state: &mut Secret,
         random: Random<'_>,
-        backend: Backend,
-        mut arena: Arena<'_>,
+        mut work: Work<'_>,
     ) -> Result<(), Error> {
-        let (code, drawn) = (&self.code, arena.take(self.code.error_words()));
-        Code::sample(backend, Sample { code, random, error: drawn, arena: arena.scope() })?;
+        let (code, drawn) = (&self.code, work.arena.take(self.code.error_words()));
+        Code::sample(
+            work.backend,
+            Sample { code, random, error: drawn, arena: work.arena.scope() },
+        )?;
         let [error, tail, syndrome] = self.fields(state);
         error.copy_from_slice(&bytemuck::cast_slice(drawn)[..error.len()]);
         copy_identity_part(code, error, syndrome);

@@ -48,8 +48,9 @@ impl<K: McEliece, B: SecretStorage + AsMut<[u8]>> Encapsulation<K, B> {
     ) -> Result<Self, Error> {
         Item::State.check_length(K::ENCAPSULATION_STATE_BYTES, state.as_mut().len())?;
         let mut state = Wiping(state);
-        scratch.lend(K::ENCAPSULATE_SCRATCH_BYTES, K::ROW.stack.encapsulate, |backend, arena| {
-            K::ROW.set.begin(state.view_mut(), &mut random(rng), backend, arena)?;
+        scratch.lend(K::ENCAPSULATE_SCRATCH_BYTES, K::ROW.stack.encapsulate, |work| {
+            let backend = work.backend;
+            K::ROW.set.begin(state.view_mut(), &mut random(rng), work)?;
             Ok(Self { state, progress: Progress::default(), backend, scheme: PhantomData })
         })
     }

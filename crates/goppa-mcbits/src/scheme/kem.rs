@@ -2,10 +2,10 @@
 
 use core::slice::from_mut;
 
-use codekem_core::implement::{Keys, Operations, Random, check_padding};
+use codekem_core::implement::{Keys, Operations, Random, Work, check_padding};
 use codekem_core::{Error, Item, SharedSecret, wiped};
 use gf2m::field::Field;
-use gf2m::{Arena, Backend, Mask, Secret, bits, wipe};
+use gf2m::{Backend, Mask, Secret, bits, wipe};
 
 use super::{Family, Kernels, Key, MAX_ATTEMPTS, Received, SEED_BYTES, Set};
 use crate::code::Code;
@@ -55,12 +55,11 @@ where
         seed: &Secret,
         public: &mut [u8],
         secret: &mut Secret,
-        backend: Backend,
-        mut arena: Arena<'_>,
+        mut work: Work<'_>,
     ) -> Result<(), Error> {
         secret.split_at_mut(SEED_BYTES).0.copy_from(seed);
-        let found = (0..MAX_ATTEMPTS)
-            .any(|_| self.attempt(&self.code, Some(public), secret, backend, arena.scope()));
+        let found =
+            (0..MAX_ATTEMPTS).any(|_| self.attempt(&self.code, Some(public), secret, work.scope()));
         if found { Ok(()) } else { Err(Error::GeneratorStuck) }
     }
 
@@ -69,14 +68,13 @@ where
         &self,
         secret: &Secret,
         mut public: Option<&mut [u8]>,
-        backend: Backend,
-        mut arena: Arena<'_>,
+        mut work: Work<'_>,
     ) -> Result<(), Error> {
         // A key records its pivots, so the variants with and without `f` can use each other's.
         let code = Code { semi_systematic: F::PIVOT_BYTES > 0, ..self.code };
-        let expected = arena.secret(self.secret_key_bytes());
+        let expected = work.arena.secret(self.secret_key_bytes());
         expected.copy_from(secret);
-        let whole = self.attempt(&code, public.as_deref_mut(), expected, backend, arena)
+        let whole = self.attempt(&code, public.as_deref_mut(), expected, work)
             && expected.equals(secret.expose()).declassify("every real key follows from its seed");
         if !whole {
             // The public key of a damaged seed is nobody's, and was never published.
@@ -91,45 +89,31 @@ where
         public: &[u8],
         random: Random<'_>,
         ciphertext: &mut [u8],
-        backend: Backend,
-        mut arena: Arena<'_>,
+        mut work: Work<'_>,
     ) -> Result<SharedSecret, Error> {
         let syndrome = &mut ciphertext[..self.code.syndrome_bytes()];
-        let error = self.encode(self.code.t, public, random, syndrome, backend, &mut arena)?;
-        Ok(self.family.send(error, ciphertext, arena.take_one(), backend))
+        let error = self.encode(self.code.t, public, random, syndrome, &mut work)?;
+        Ok(self.family.send(error, ciphertext, work.arena.take_one(), work.backend))
     }
 
-    fn decapsulate(
-        &self,
-        secret: &Secret,
-        ciphertext: &[u8],
-        backend: Backend,
-        arena: Arena<'_>,
-    ) -> SharedSecret {
-        self.open(Key::Stored(secret), ciphertext, backend, arena)
+    fn decapsulate(&self, secret: &Secret, ciphertext: &[u8], work: Work<'_>) -> SharedSecret {
+        self.open(Key::Stored(secret), ciphertext, work)
     }
 
-    fn prepare(
-        &self,
-        secret: &Secret,
-        prepared: &mut Secret,
-        backend: Backend,
-        mut arena: Arena<'_>,
-    ) {
+    fn prepare(&self, secret: &Secret, prepared: &mut Secret, mut work: Work<'_>) {
         let (tables, rejection_secret) = prepared.split_at_mut(Prepared::bytes(&self.code));
         rejection_secret.copy_from(self.rejection_secret(Key::Stored(secret)));
         let (code, trapdoor, tables) = (&self.code, self.trapdoor(secret), tables.expose_mut());
-        Code::prepare(backend, Prepare { code, trapdoor, tables, arena: arena.scope() });
+        Code::prepare(work.backend, Prepare { code, trapdoor, tables, arena: work.arena.scope() });
     }
 
     fn decapsulate_prepared(
         &self,
         prepared: &Secret,
         ciphertext: &[u8],
-        backend: Backend,
-        arena: Arena<'_>,
+        work: Work<'_>,
     ) -> SharedSecret {
-        self.open(Key::Prepared(prepared), ciphertext, backend, arena)
+        self.open(Key::Prepared(prepared), ciphertext, work)
     }
 
     fn decapsulate_batch<'a>(
@@ -137,29 +121,24 @@ where
         keys: Keys<'a>,
         ciphertext_of: &dyn Fn(usize) -> &'a [u8],
         secrets: &mut [SharedSecret],
-        backend: Backend,
-        mut arena: Arena<'_>,
+        mut work: Work<'_>,
     ) {
-        let batch = &mut Decapsulations { set: self, keys, ciphertext_of, secrets, backend };
+        let batch =
+            &mut Decapsulations { set: self, keys, ciphertext_of, secrets, backend: work.backend };
         Code::decode_batch(
-            backend,
-            DecodeBatch { code: &self.code, keys, batch, arena: arena.scope() },
+            work.backend,
+            DecodeBatch { code: &self.code, keys, batch, arena: work.arena.scope() },
         );
     }
 }
 
 impl<F: Family, const M: usize> Set<F, M> {
-    fn open(
-        &self,
-        key: Key<'_>,
-        ciphertext: &[u8],
-        backend: Backend,
-        arena: Arena<'_>,
-    ) -> SharedSecret
+    fn open(&self, key: Key<'_>, ciphertext: &[u8], work: Work<'_>) -> SharedSecret
     where
         Code<M>: Kernels<M>,
     {
-        let mut decoded = self.decode(key, self.syndrome(ciphertext), backend, arena);
+        let backend = work.backend;
+        let mut decoded = self.decode(key, self.syndrome(ciphertext), work);
         let received = &|_| Received { ciphertext, rejection_secret: self.rejection_secret(key) };
         let mut secret = SharedSecret::default();
         self.family.receive(from_mut(&mut decoded), received, from_mut(&mut secret), backend);

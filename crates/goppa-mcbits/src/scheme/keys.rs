@@ -3,7 +3,8 @@
 //! A secret key is the seed, perhaps the pivots, the Goppa polynomial, the control bits and the
 //! rejection secret s. A prepared key is the decoder's tables and s.
 
-use gf2m::{Arena, Backend, Secret};
+use codekem_core::implement::Work;
+use gf2m::{Arena, Secret};
 
 use super::{Family, Kernels, Key, Set};
 use crate::code::{Code, Trapdoor};
@@ -68,8 +69,7 @@ impl<F: Family, const M: usize> Set<F, M> {
         code: &Code<M>,
         public: Option<&mut [u8]>,
         secret: &mut Secret,
-        backend: Backend,
-        mut arena: Arena<'_>,
+        mut work: Work<'_>,
     ) -> bool
     where
         Code<M>: Kernels<M>,
@@ -78,8 +78,8 @@ impl<F: Family, const M: usize> Set<F, M> {
         let (pivots, rest) = rest.split_at_mut(F::PIVOT_BYTES);
         let (goppa, rest) = rest.split_at_mut(code.goppa_bytes());
         let (control, rejection_secret) = rest.split_at_mut(Code::<M>::CONTROL_BYTES);
-        let buffer = arena.secret(self.entropy_bytes());
-        let drawn = self.family.expand(seed, self.entropy_lengths(), buffer, backend);
+        let buffer = work.arena.secret(self.entropy_bytes());
+        let drawn = self.family.expand(seed, self.entropy_lengths(), buffer, work.backend);
         rejection_secret.copy_from(drawn.rejection_secret);
 
         let attempt = Attempt {
@@ -90,9 +90,9 @@ impl<F: Family, const M: usize> Set<F, M> {
             pivots: pivots.expose_mut(),
             goppa: goppa.expose_mut(),
             control: control.expose_mut(),
-            arena: arena.scope(),
+            arena: work.arena.scope(),
         };
-        let succeeded = Code::attempt(backend, attempt);
+        let succeeded = Code::attempt(work.backend, attempt);
         if !succeeded {
             seed.copy_from(drawn.next_seed);
         }

@@ -7,7 +7,7 @@ mod keys;
 use core::panic::RefUnwindSafe;
 
 use codekem_core::implement::{
-    Combiner, Expansion, Lengths, Pairing, Random, Row, ScratchBytes, StackDepths,
+    Combiner, Expansion, Lengths, Pairing, Random, Row, ScratchBytes, StackDepths, Work,
 };
 use codekem_core::{Error, Item, Reuse, SharedSecret, Status};
 use gf2m::keccak::State;
@@ -151,15 +151,17 @@ impl<F: Family, const M: usize> Set<F, M> {
         public: &[u8],
         random: Random<'_>,
         syndrome: &mut [u8],
-        backend: Backend,
-        arena: &mut Arena<'a>,
+        work: &mut Work<'a>,
     ) -> Result<&'a Secret, Error>
     where
         Code<M>: Kernels<M>,
     {
-        let (code, error) = (&self.code, arena.take(self.code.error_words()));
-        let arena = arena.scope();
-        Code::encode(backend, Encode { code, weight, public, random, error, syndrome, arena })?;
+        let (code, error) = (&self.code, work.arena.take(self.code.error_words()));
+        let arena = work.arena.scope();
+        Code::encode(
+            work.backend,
+            Encode { code, weight, public, random, error, syndrome, arena },
+        )?;
         Ok(Secret::new(&bytemuck::cast_slice(error)[..code.error_bytes()]))
     }
 
@@ -167,19 +169,20 @@ impl<F: Family, const M: usize> Set<F, M> {
         &self,
         key: Key<'_>,
         syndrome: &[u8],
-        backend: Backend,
-        mut arena: Arena<'a>,
+        mut work: Work<'a>,
     ) -> Decoded<'a>
     where
         Code<M>: Kernels<M>,
     {
-        let (code, error) = (&self.code, arena.take(self.code.error_bytes()));
+        let (code, error) = (&self.code, work.arena.take(self.code.error_bytes()));
         let key = match key {
             Key::Stored(secret) => decode::Key::Stored(self.trapdoor(secret)),
             Key::Prepared(tables) => decode::Key::Prepared(Prepared::new(code, tables.expose())),
         };
-        let valid =
-            Code::decode(backend, Decode { code, key, syndrome, error, arena: arena.scope() });
+        let valid = Code::decode(
+            work.backend,
+            Decode { code, key, syndrome, error, arena: work.arena.scope() },
+        );
         Decoded { error, valid }
     }
 }

@@ -1,21 +1,20 @@
 //! The parts of draft-irtf-cfrg-hybrid-kems that are the same for every scheme.
 
 use gf2m::keccak::{Sha3_256, Shake256};
-use gf2m::{Arena, Backend, Secret};
+use gf2m::{Backend, Secret};
 
 use super::x25519::{self, KeyPair, Point};
 use crate::SharedSecret;
-use crate::implement::{Combiner, shared_secret};
+use crate::implement::{Combiner, Work, shared_secret};
 
 /// Stretches a hybrid's seed into the scheme's, and an X25519 key pair.
 pub(super) fn expand<'a>(
     seed: &Secret,
     own_bytes: usize,
-    backend: Backend,
-    arena: &mut Arena<'a>,
+    work: &mut Work<'a>,
 ) -> (&'a Secret, &'a Secret<KeyPair>) {
-    let (own_seed, pair) = (arena.secret(own_bytes), arena.secret_one::<KeyPair>());
-    let mut stream = Shake256::of(backend, &[seed.expose()]).into_stream();
+    let (own_seed, pair) = (work.arena.secret(own_bytes), work.arena.secret_one::<KeyPair>());
+    let mut stream = Shake256::of(work.backend, &[seed.expose()]).into_stream();
     stream.read(own_seed.expose_mut());
     stream.read(&mut pair.expose_mut()[0]);
     x25519::complete(pair);
@@ -53,6 +52,7 @@ impl Transcript<'_> {
 
 #[cfg(test)]
 mod tests {
+    use gf2m::Arena;
     use test_support::bytes::{from_hex, hex};
 
     use super::*;
@@ -90,8 +90,9 @@ mod tests {
     fn the_short_combiner_is_that_of_x_wing() {
         for [seed, ephemeral, own, public, ciphertext, expected] in X_WING {
             for backend in Backend::available() {
-                let receiver: KeyPair = Arena::with(&mut [0; 256], |mut arena| {
-                    *expand(Secret::new(&from_hex(seed)), 64, backend, &mut arena).1.expose()
+                let receiver: KeyPair = Arena::with(&mut [0; 256], |arena| {
+                    let work = &mut Work { backend, arena };
+                    *expand(Secret::new(&from_hex(seed)), 64, work).1.expose()
                 });
                 let mut sender = [from_hex(ephemeral).try_into().unwrap(); 2];
                 x25519::complete(Secret::new_mut(&mut sender));

@@ -10,7 +10,7 @@ use super::combiner::{Transcript, expand};
 use super::x25519::{self, KeyPair, Point};
 use crate::implement::{
     Combiner, Expansion, Keys, Lengths, Operations, Pairing, Random, Row, ScratchBytes,
-    StackDepths, concatenate,
+    StackDepths, Work, concatenate,
 };
 use crate::{Error, Item, SharedSecret, wiped};
 
@@ -128,13 +128,12 @@ impl<S: Operations> Operations for Set<S> {
         seed: &Secret,
         public: &mut [u8],
         secret: &mut Secret,
-        backend: Backend,
-        mut arena: Arena<'_>,
+        mut work: Work<'_>,
     ) -> Result<(), Error> {
-        let (own_seed, pair) = expand(seed, self.own.bytes.seed, backend, &mut arena);
+        let (own_seed, pair) = expand(seed, self.own.bytes.seed, &mut work);
         let (own_public, point) = split_mut(public);
-        let own_secret = arena.secret(self.own.bytes.secret_key);
-        self.own.set.generate(own_seed, own_public, own_secret, backend, arena)?;
+        let own_secret = work.arena.secret(self.own.bytes.secret_key);
+        self.own.set.generate(own_seed, own_public, own_secret, work)?;
         *point = *x25519::point(pair);
         if self.pairing.expansion == Expansion::Stored {
             concatenate(secret.expose_mut(), &[own_secret.expose(), pair.expose().as_flattened()]);
@@ -148,12 +147,11 @@ impl<S: Operations> Operations for Set<S> {
         &self,
         secret: &Secret,
         public: Option<&mut [u8]>,
-        backend: Backend,
-        mut arena: Arena<'_>,
+        mut work: Work<'_>,
     ) -> Result<(), Error> {
         if self.pairing.expansion != Expansion::Stored {
             let Some(public) = public else { return Ok(()) };
-            return self.generate(secret, public, arena.secret(SEED_BYTES), backend, arena);
+            return self.generate(secret, public, work.arena.secret(SEED_BYTES), work);
         }
         let (own, pair) = split_pair(secret);
         x25519::validate(pair)?;
@@ -161,7 +159,7 @@ impl<S: Operations> Operations for Set<S> {
             *point = *x25519::point(pair);
             own_public
         });
-        self.own.set.recover(own, own_public, backend, arena)
+        self.own.set.recover(own, own_public, work)
     }
 
     fn encapsulate(
@@ -169,24 +167,17 @@ impl<S: Operations> Operations for Set<S> {
         public: &[u8],
         random: Random<'_>,
         ciphertext: &mut [u8],
-        backend: Backend,
-        mut arena: Arena<'_>,
+        mut work: Work<'_>,
     ) -> Result<SharedSecret, Error> {
         let (key, own_ciphertext) = (split(public).0, split_mut(ciphertext).0);
-        let own = self.own.set.encapsulate(key, random, own_ciphertext, backend, arena.scope())?;
-        self.send(&own, split(public), random, ciphertext, backend, arena)
+        let own = self.own.set.encapsulate(key, random, own_ciphertext, work.scope())?;
+        self.send(&own, split(public), random, ciphertext, work)
     }
 
-    fn decapsulate(
-        &self,
-        secret: &Secret,
-        ciphertext: &[u8],
-        backend: Backend,
-        mut arena: Arena<'_>,
-    ) -> SharedSecret {
-        let key = self.expanded(secret, backend, &mut arena);
-        let own = self.own.set.decapsulate(key.own_secret, split(ciphertext).0, backend, arena);
-        self.receive(&own, &key, ciphertext, backend)
+    fn decapsulate(&self, secret: &Secret, ciphertext: &[u8], mut work: Work<'_>) -> SharedSecret {
+        let key = self.expanded(secret, &mut work);
+        let own = self.own.set.decapsulate(key.own_secret, split(ciphertext).0, work.scope());
+        self.receive(&own, &key, ciphertext, work.backend)
     }
 
     fn prepare_public(&self, public: &[u8], prepared: &mut [u8], backend: Backend) {
@@ -201,25 +192,18 @@ impl<S: Operations> Operations for Set<S> {
         prepared: &[u8],
         random: Random<'_>,
         ciphertext: &mut [u8],
-        backend: Backend,
-        mut arena: Arena<'_>,
+        mut work: Work<'_>,
     ) -> Result<SharedSecret, Error> {
         let (key, public) = prepared.split_at(self.own_prepared_public_bytes());
         let (set, own_ciphertext) = (&self.own.set, split_mut(ciphertext).0);
-        let own = set.encapsulate_prepared(key, random, own_ciphertext, backend, arena.scope())?;
-        self.send(&own, split(public), random, ciphertext, backend, arena)
+        let own = set.encapsulate_prepared(key, random, own_ciphertext, work.scope())?;
+        self.send(&own, split(public), random, ciphertext, work)
     }
 
-    fn prepare(
-        &self,
-        secret: &Secret,
-        prepared: &mut Secret,
-        backend: Backend,
-        mut arena: Arena<'_>,
-    ) {
-        let key = self.expanded(secret, backend, &mut arena);
+    fn prepare(&self, secret: &Secret, prepared: &mut Secret, mut work: Work<'_>) {
+        let key = self.expanded(secret, &mut work);
         let (own, rest) = prepared.split_at_mut(self.own.bytes.prepared_key - Arena::SLACK);
-        self.own.set.prepare(key.own_secret, own, backend, arena);
+        self.own.set.prepare(key.own_secret, own, work);
         concatenate(rest.expose_mut(), &[key.own_public, key.pair.expose().as_flattened()]);
     }
 
@@ -227,12 +211,11 @@ impl<S: Operations> Operations for Set<S> {
         &self,
         prepared: &Secret,
         ciphertext: &[u8],
-        backend: Backend,
-        arena: Arena<'_>,
+        mut work: Work<'_>,
     ) -> SharedSecret {
         let (key, own_ciphertext) = (self.fields(prepared), split(ciphertext).0);
-        let own = self.own.set.decapsulate_prepared(key.own_secret, own_ciphertext, backend, arena);
-        self.receive(&own, &key, ciphertext, backend)
+        let own = self.own.set.decapsulate_prepared(key.own_secret, own_ciphertext, work.scope());
+        self.receive(&own, &key, ciphertext, work.backend)
     }
 
     fn decapsulate_batch<'a>(
@@ -240,8 +223,7 @@ impl<S: Operations> Operations for Set<S> {
         keys: Keys<'a>,
         ciphertext_of: &dyn Fn(usize) -> &'a [u8],
         secrets: &mut [SharedSecret],
-        backend: Backend,
-        arena: Arena<'_>,
+        mut work: Work<'_>,
     ) {
         let own_key_of = |lane: usize| self.fields(keys.of(lane)).own_secret;
         let own_keys = match keys {
@@ -249,9 +231,10 @@ impl<S: Operations> Operations for Set<S> {
             Keys::PerLane(_) => Keys::PerLane(&own_key_of),
         };
         let own_ciphertext_of = |lane: usize| split(ciphertext_of(lane)).0;
-        self.own.set.decapsulate_batch(own_keys, &own_ciphertext_of, secrets, backend, arena);
+        self.own.set.decapsulate_batch(own_keys, &own_ciphertext_of, secrets, work.scope());
         for (i, secret) in secrets.iter_mut().enumerate() {
-            *secret = self.receive(secret, &self.fields(keys.of(i)), ciphertext_of(i), backend);
+            *secret =
+                self.receive(secret, &self.fields(keys.of(i)), ciphertext_of(i), work.backend);
         }
     }
 }
@@ -261,23 +244,18 @@ impl<S: Operations> Set<S> {
         self.own.bytes.prepared_public_key.expect("only a family that prepares them gets here")
     }
 
-    fn expanded<'a, 'r: 'a>(
-        &self,
-        secret: &'a Secret,
-        backend: Backend,
-        arena: &mut Arena<'r>,
-    ) -> Expanded<'a> {
+    fn expanded<'a, 'r: 'a>(&self, secret: &'a Secret, work: &mut Work<'r>) -> Expanded<'a> {
         let Row { bytes, set, .. } = self.own;
         let (own, pair) = match self.pairing.expansion {
             Expansion::Stored => split_pair(secret),
-            _ => expand(secret, bytes.seed, backend, arena),
+            _ => expand(secret, bytes.seed, work),
         };
         if self.pairing.expansion != Expansion::Repeated {
             return Expanded { own_secret: own, own_public: &[], pair };
         }
         let (own_public, own_secret) =
-            (arena.take(bytes.public_key), arena.secret(bytes.secret_key));
-        set.generate(own, own_public, own_secret, backend, arena.scope())
+            (work.arena.take(bytes.public_key), work.arena.secret(bytes.secret_key));
+        set.generate(own, own_public, own_secret, work.scope())
             .expect("a scheme whose keys are made again takes any seed");
         Expanded { own_secret, own_public: &own_public[..self.hashed_key_bytes], pair }
     }
@@ -295,15 +273,14 @@ impl<S: Operations> Set<S> {
         public: (&[u8], &Point),
         random: Random<'_>,
         ciphertext: &mut [u8],
-        backend: Backend,
-        mut arena: Arena<'_>,
+        mut work: Work<'_>,
     ) -> Result<SharedSecret, Error> {
-        let ephemeral = arena.secret_one::<KeyPair>();
+        let ephemeral = work.arena.secret_one::<KeyPair>();
         random(&mut ephemeral.expose_mut()[0])?;
         x25519::complete(ephemeral);
         *split_mut(ciphertext).1 = *x25519::point(ephemeral);
         let agreed = x25519::agree(ephemeral, public.1);
-        Ok(self.combine([own, &agreed], split(ciphertext), public, backend))
+        Ok(self.combine([own, &agreed], split(ciphertext), public, work.backend))
     }
 
     /// The rest of a decapsulation, once the scheme has given its `own` secret.

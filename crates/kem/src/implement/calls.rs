@@ -7,9 +7,10 @@
 use core::marker::PhantomData;
 use core::ops::{Deref, Range};
 
-use gf2m::{Arena, Backend, Secret, declassify_bytes, stack};
+use gf2m::{Arena, Secret, declassify_bytes, stack};
 
 use super::{Keys, Operations, Random, Row, Wiping, check_batch_length};
+use crate::scratch::Work;
 use crate::{Error, Item, Kem, Scratch, SecretStorage, SharedSecret, wiped};
 
 /// The longest seed of any scheme.
@@ -66,12 +67,12 @@ pub trait Calls<S: Operations + ?Sized>: Deref<Target = Row<S>> + Sized {
         Item::PublicKey.check_length(self.bytes.public_key, public.as_mut().len())?;
         Item::SecretKey.check_length(self.bytes.secret_key, secret.as_mut().len())?;
         let mut secret = Wiping(secret);
-        scratch.lend(self.scratch.generate, self.stack.generate, move |backend, arena| {
+        scratch.lend(self.scratch.generate, self.stack.generate, move |work| {
             let mut room = [0; MAX_SEED_BYTES];
             let seed = Secret::new_mut(&mut room[..self.bytes.seed]);
             draw_seed(seed.expose_mut())?;
             wiped::check_seed(Item::Seed, seed)?;
-            self.set.generate(seed, public.as_mut(), secret.view_mut(), backend, arena)?;
+            self.set.generate(seed, public.as_mut(), secret.view_mut(), work)?;
             declassify_bytes(public.as_mut(), "a finished public key is published");
             Ok(wrap(public, secret))
         })
@@ -87,8 +88,8 @@ pub trait Calls<S: Operations + ?Sized>: Deref<Target = Row<S>> + Sized {
         if let Some(public) = &public {
             Item::PublicKey.check_length(self.bytes.public_key, public.len())?;
         }
-        scratch.lend(self.scratch.generate, self.stack.generate, move |backend, arena| {
-            self.set.recover(secret, public.as_deref_mut(), backend, arena)?;
+        scratch.lend(self.scratch.generate, self.stack.generate, move |work| {
+            self.set.recover(secret, public.as_deref_mut(), work)?;
             let Some(public) = public else { return Ok(()) };
             declassify_bytes(public, "a finished public key is published");
             // A consistent secret key may still be made up, such as one of BIKE with h = 1.
@@ -104,8 +105,7 @@ pub trait Calls<S: Operations + ?Sized>: Deref<Target = Row<S>> + Sized {
             &[u8],
             Random<'_>,
             &mut [u8],
-            Backend,
-            Arena<'_>,
+            Work<'_>,
         ) -> Result<SharedSecret, Error>,
         key: &[u8],
         random: Random<'_>,
@@ -114,8 +114,8 @@ pub trait Calls<S: Operations + ?Sized>: Deref<Target = Row<S>> + Sized {
         wrap: impl FnOnce(C) -> R,
     ) -> Result<(R, SharedSecret), Error> {
         Item::Ciphertext.check_length(self.bytes.ciphertext, ciphertext.as_mut().len())?;
-        scratch.lend(self.scratch.encapsulate, self.stack.encapsulate, move |backend, arena| {
-            let secret = operation(&self.set, key, random, ciphertext.as_mut(), backend, arena)?;
+        scratch.lend(self.scratch.encapsulate, self.stack.encapsulate, move |work| {
+            let secret = operation(&self.set, key, random, ciphertext.as_mut(), work)?;
             declassify_bytes(ciphertext.as_mut(), "a finished ciphertext is sent in the clear");
             Ok((wrap(ciphertext), secret))
         })
@@ -128,8 +128,8 @@ pub trait Calls<S: Operations + ?Sized>: Deref<Target = Row<S>> + Sized {
         ciphertext: &[u8],
         scratch: &mut Scratch<'_>,
     ) -> Result<SharedSecret, Error> {
-        scratch.lend(self.scratch.decapsulate, self.stack.decapsulate, move |backend, arena| {
-            Ok(self.set.decapsulate(secret, ciphertext, backend, arena))
+        scratch.lend(self.scratch.decapsulate, self.stack.decapsulate, move |work| {
+            Ok(self.set.decapsulate(secret, ciphertext, work))
         })
     }
 
@@ -142,8 +142,8 @@ pub trait Calls<S: Operations + ?Sized>: Deref<Target = Row<S>> + Sized {
     ) -> Result<(), Error> {
         let expected = self.bytes.prepared_public_key.unwrap_or(public.len());
         Item::PreparedKey.check_length(expected, prepared.len())?;
-        scratch.lend(0, self.stack.encapsulate, |backend, _| {
-            self.set.prepare_public(public, prepared, backend);
+        scratch.lend(0, self.stack.encapsulate, |work| {
+            self.set.prepare_public(public, prepared, work.backend);
             Ok(())
         })
     }
@@ -160,9 +160,9 @@ pub trait Calls<S: Operations + ?Sized>: Deref<Target = Row<S>> + Sized {
         let mut storage = Wiping(storage);
         let start = Arena::misalignment(storage.0.as_mut());
         let window = start..start + self.bytes.prepared_key - Arena::SLACK;
-        scratch.lend(self.scratch.prepare, self.stack.prepared, move |backend, arena| {
+        scratch.lend(self.scratch.prepare, self.stack.prepared, move |work| {
             let prepared = Secret::new_mut(&mut storage.0.as_mut()[window.clone()]);
-            self.set.prepare(secret, prepared, backend, arena);
+            self.set.prepare(secret, prepared, work);
             Ok(wrap(Tables { storage, window }))
         })
     }
@@ -174,8 +174,8 @@ pub trait Calls<S: Operations + ?Sized>: Deref<Target = Row<S>> + Sized {
         ciphertext: &[u8],
         scratch: &mut Scratch<'_>,
     ) -> Result<SharedSecret, Error> {
-        scratch.lend(self.scratch.decapsulate, self.stack.prepared, move |backend, arena| {
-            Ok(self.set.decapsulate_prepared(prepared, ciphertext, backend, arena))
+        scratch.lend(self.scratch.decapsulate, self.stack.prepared, move |work| {
+            Ok(self.set.decapsulate_prepared(prepared, ciphertext, work))
         })
     }
 
@@ -188,9 +188,9 @@ pub trait Calls<S: Operations + ?Sized>: Deref<Target = Row<S>> + Sized {
         scratch: &mut Scratch<'_>,
     ) -> Result<(), Error> {
         check_batch_length(ciphertexts.len(), secrets.len())?;
-        scratch.lend(self.scratch.batch, self.stack.prepared, move |backend, arena| {
+        scratch.lend(self.scratch.batch, self.stack.prepared, move |work| {
             let ciphertext_of = |lane: usize| ciphertexts[lane].as_ref();
-            self.set.decapsulate_batch(keys, &ciphertext_of, secrets, backend, arena);
+            self.set.decapsulate_batch(keys, &ciphertext_of, secrets, work);
             Ok(())
         })
     }

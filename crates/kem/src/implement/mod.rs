@@ -16,6 +16,7 @@ pub use gf2m::Secret;
 pub use operations::{Keys, Operations};
 pub use row::{Combiner, Expansion, Lengths, Pairing, Row, ScratchBytes, StackDepths};
 
+pub use crate::scratch::Work;
 pub use crate::storage::{Owned, Wiping};
 use crate::{
     Ciphertext, Error, Item, Kem, PreparedKey, PublicKey, SecretKey, SecretStorage, SharedSecret,

@@ -2,9 +2,10 @@
 
 use core::panic::RefUnwindSafe;
 
-use gf2m::{Arena, Backend, Secret};
+use gf2m::{Backend, Secret};
 
 use super::Random;
+use crate::scratch::Work;
 use crate::{Error, Item, SharedSecret, wiped};
 
 /// The equations of a family, on one of its parameter sets.
@@ -34,8 +35,7 @@ pub trait Operations: Sync + RefUnwindSafe + 'static {
         seed: &Secret,
         public: &mut [u8],
         secret: &mut Secret,
-        backend: Backend,
-        arena: Arena<'_>,
+        work: Work<'_>,
     ) -> Result<(), Error>;
 
     /// Refuses a secret key that is damaged, where that costs too much for parsing, and computes its
@@ -44,8 +44,7 @@ pub trait Operations: Sync + RefUnwindSafe + 'static {
         &self,
         secret: &Secret,
         public: Option<&mut [u8]>,
-        backend: Backend,
-        arena: Arena<'_>,
+        work: Work<'_>,
     ) -> Result<(), Error>;
 
     /// Makes a ciphertext and its shared secret.
@@ -54,18 +53,11 @@ pub trait Operations: Sync + RefUnwindSafe + 'static {
         public: &[u8],
         random: Random<'_>,
         ciphertext: &mut [u8],
-        backend: Backend,
-        arena: Arena<'_>,
+        work: Work<'_>,
     ) -> Result<SharedSecret, Error>;
 
     /// Opens a ciphertext.
-    fn decapsulate(
-        &self,
-        secret: &Secret,
-        ciphertext: &[u8],
-        backend: Backend,
-        arena: Arena<'_>,
-    ) -> SharedSecret;
+    fn decapsulate(&self, secret: &Secret, ciphertext: &[u8], work: Work<'_>) -> SharedSecret;
 
     /// Does the work that depends on the public key alone. By default there is none.
     fn prepare_public(&self, public: &[u8], prepared: &mut [u8], _: Backend) {
@@ -78,14 +70,13 @@ pub trait Operations: Sync + RefUnwindSafe + 'static {
         prepared: &[u8],
         random: Random<'_>,
         ciphertext: &mut [u8],
-        backend: Backend,
-        arena: Arena<'_>,
+        work: Work<'_>,
     ) -> Result<SharedSecret, Error> {
-        self.encapsulate(prepared, random, ciphertext, backend, arena)
+        self.encapsulate(prepared, random, ciphertext, work)
     }
 
     /// Does the work that depends on the secret key alone. By default there is none.
-    fn prepare(&self, secret: &Secret, prepared: &mut Secret, _: Backend, _: Arena<'_>) {
+    fn prepare(&self, secret: &Secret, prepared: &mut Secret, _: Work<'_>) {
         prepared.copy_from(secret);
     }
 
@@ -95,10 +86,9 @@ pub trait Operations: Sync + RefUnwindSafe + 'static {
         &self,
         prepared: &Secret,
         ciphertext: &[u8],
-        backend: Backend,
-        arena: Arena<'_>,
+        work: Work<'_>,
     ) -> SharedSecret {
-        self.decapsulate(prepared, ciphertext, backend, arena)
+        self.decapsulate(prepared, ciphertext, work)
     }
 
     /// Opens one ciphertext for each of `secrets`: by default, one after another.
@@ -107,12 +97,10 @@ pub trait Operations: Sync + RefUnwindSafe + 'static {
         keys: Keys<'a>,
         ciphertext_of: &dyn Fn(usize) -> &'a [u8],
         secrets: &mut [SharedSecret],
-        backend: Backend,
-        mut arena: Arena<'_>,
+        mut work: Work<'_>,
     ) {
         for (i, secret) in secrets.iter_mut().enumerate() {
-            *secret =
-                self.decapsulate_prepared(keys.of(i), ciphertext_of(i), backend, arena.scope());
+            *secret = self.decapsulate_prepared(keys.of(i), ciphertext_of(i), work.scope());
         }
     }
 }

@@ -45,6 +45,16 @@ macro_rules! word_operators {
     };
 }
 
+/// A table of the operations that give a word in one expression.
+macro_rules! operations {
+    ($(fn $name:ident $arguments:tt = $word:expr;)*) => {$(
+        #[inline(always)]
+        fn $name $arguments -> Self {
+            $word
+        }
+    )*};
+}
+
 #[cfg(avx2)]
 pub(crate) mod avx2;
 mod narrow;

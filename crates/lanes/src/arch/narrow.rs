@@ -80,29 +80,13 @@ impl Word for Narrow {
         equal_u32(; value: u32);
     }
 
-    #[inline(always)]
-    fn splat(limb: u64) -> Self {
-        cast(Block::splat(limb))
-    }
-
-    #[inline(always)]
-    fn splat_mask(mask: Mask) -> Self {
-        Self([mask.bits() as u32; 8])
-    }
-
-    #[inline(always)]
-    fn shift_halves_up(self, count: usize) -> Self {
-        Self(each!(k => (self.at(k) << count).to_le()))
-    }
-
-    #[inline(always)]
-    fn shift_halves_down(self, count: usize) -> Self {
-        Self(each!(k => (self.at(k) >> count).to_le()))
-    }
-
-    #[inline(always)]
-    fn add_halves(self, other: Self) -> Self {
-        Self(each!(k => self.at(k).wrapping_add(other.at(k)).to_le()))
+    operations! {
+        fn splat(limb: u64) = cast(Block::splat(limb));
+        fn splat_mask(mask: Mask) = Self([mask.bits() as u32; 8]);
+        fn shift_halves_up(self, count: usize) = Self(each!(k => (self.at(k) << count).to_le()));
+        fn shift_halves_down(self, count: usize) = Self(each!(k => (self.at(k) >> count).to_le()));
+        fn add_halves(self, other: Self) =
+            Self(each!(k => self.at(k).wrapping_add(other.at(k)).to_le()));
     }
 
     #[inline(always)]

@@ -43,9 +43,15 @@ impl Word for Block {
     const IS_VECTOR: bool = false;
     const ZERO: Self = Self([0; 4]);
 
-    #[inline(always)]
-    fn splat(limb: u64) -> Self {
-        Self::new([limb; 4])
+    operations! {
+        fn splat(limb: u64) = Self::new([limb; 4]);
+        fn shift_halves_up(self, count: usize) =
+            self.shift_up(count) & Self::splat(u64::from(u32::MAX << count) * 0x1_0000_0001);
+        fn shift_halves_down(self, count: usize) =
+            self.shift_down(count) & Self::splat(u64::from(u32::MAX >> count) * 0x1_0000_0001);
+        fn opaque(self) = Self(self.0.map(barrier));
+        fn limb_masks(self, bit: usize) =
+            Self::new(self.limbs().map(|limb| Mask::from_low_bit(limb >> bit).bits()));
     }
 
     #[inline(always)]
@@ -58,16 +64,6 @@ impl Word for Block {
     fn shift_down(self, count: usize) -> Self {
         let [a, b, c, d] = self.limbs();
         Self::new([a >> count, b >> count, c >> count, d >> count])
-    }
-
-    #[inline(always)]
-    fn shift_halves_up(self, count: usize) -> Self {
-        self.shift_up(count) & Self::splat(u64::from(u32::MAX << count) * 0x1_0000_0001)
-    }
-
-    #[inline(always)]
-    fn shift_halves_down(self, count: usize) -> Self {
-        self.shift_down(count) & Self::splat(u64::from(u32::MAX >> count) * 0x1_0000_0001)
     }
 
     #[inline(always)]
@@ -114,16 +110,6 @@ impl Word for Block {
             6 => (Self([x[0], y[0], x[2], y[2]]), Self([x[1], y[1], x[3], y[3]])),
             _ => exchange_in_limbs(self, other, bit),
         }
-    }
-
-    #[inline(always)]
-    fn opaque(self) -> Self {
-        Self(self.0.map(barrier))
-    }
-
-    #[inline(always)]
-    fn limb_masks(self, bit: usize) -> Self {
-        Self::new(self.limbs().map(|limb| Mask::from_low_bit(limb >> bit).bits()))
     }
 
     #[inline(always)]

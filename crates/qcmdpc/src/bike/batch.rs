@@ -67,13 +67,15 @@ pub trait Bike: Reusable<Set = Set> {
         Item::PublicKey.check_length(count * Self::PUBLIC_KEY_BYTES, publics.len())?;
         Item::SecretKey
             .check_length(count.saturating_mul(Self::SECRET_KEY_BYTES), secrets.len())?;
-        let result = scratch.lend(
-            Self::GENERATE_BATCH_SCRATCH_BYTES,
-            Self::ROW.stack.generate,
-            |backend, arena| {
-                Self::ROW.set.on(backend).generate_batch(&mut random(rng), publics, secrets, arena)
-            },
-        );
+        let result =
+            scratch.lend(Self::GENERATE_BATCH_SCRATCH_BYTES, Self::ROW.stack.generate, |work| {
+                Self::ROW.set.on(work.backend).generate_batch(
+                    &mut random(rng),
+                    publics,
+                    secrets,
+                    work.arena,
+                )
+            });
         declassify_bytes(publics, "a finished public key is published");
         result.inspect_err(|_| wipe(secrets))
     }

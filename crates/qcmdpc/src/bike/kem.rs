@@ -1,10 +1,10 @@
 //! Encapsulation and decapsulation, with the specification's functions H, L and K. The last two are
 //! SHA3-384, cut to 32 bytes.
 
-use codekem_core::implement::{Operations, Random, check_padding, shared_secret};
+use codekem_core::implement::{Operations, Random, Work, check_padding, shared_secret};
 use codekem_core::{Error, Item, SharedSecret};
 use gf2m::keccak::Sha3_384;
-use gf2m::{Arena, Backend, Block, Secret, ring};
+use gf2m::{Arena, Block, Secret, ring};
 
 use super::set::{Message, Set};
 use crate::code::ParityCheck;
@@ -77,10 +77,9 @@ impl Operations for Set {
         seed: &Secret,
         public: &mut [u8],
         secret: &mut Secret,
-        backend: Backend,
-        arena: Arena<'_>,
+        work: Work<'_>,
     ) -> Result<(), Error> {
-        self.on(backend).generate_all(seed, public, secret, arena);
+        self.on(work.backend).generate_all(seed, public, secret, work.arena);
         Ok(())
     }
 
@@ -88,8 +87,7 @@ impl Operations for Set {
         &self,
         secret: &Secret,
         public: Option<&mut [u8]>,
-        _: Backend,
-        _: Arena<'_>,
+        _: Work<'_>,
     ) -> Result<(), Error> {
         if let Some(public) = public {
             public.copy_from_slice(self.fields(secret).public.expose());
@@ -102,26 +100,25 @@ impl Operations for Set {
         public: &[u8],
         random: Random<'_>,
         ciphertext: &mut [u8],
-        backend: Backend,
-        mut arena: Arena<'_>,
+        mut work: Work<'_>,
     ) -> Result<SharedSecret, Error> {
-        let set = self.on(backend);
+        let set = self.on(work.backend);
         let ring = &set.code.ring;
         // liboqs draws twice what it uses, and a replayed generator must stay in step with it.
-        let drawn = arena.take::<Message>(2);
+        let drawn = work.arena.take::<Message>(2);
         random(drawn.as_flattened_mut())?;
         let message = &drawn[0];
 
         // (e₀, e₁) = H(m), and c₀ = e₀ + e₁·h.
-        let (e0, e1) = set.error_of(Secret::new(message), &mut arena).split_at(ring.words());
-        let sum = arena.take(ring.words());
+        let (e0, e1) = set.error_of(Secret::new(message), &mut work.arena).split_at(ring.words());
+        let sum = work.arena.take(ring.words());
         sum.copy_from_slice(e0);
-        ring.mul_add(sum, e1, ring.decode(public, &mut arena), arena);
+        ring.mul_add(sum, e1, ring.decode(public, &mut work.arena), work.arena);
         let (c0, c1) = ciphertext.split_at_mut(ring.bytes());
         c0.copy_from_slice(ring.encoding(sum));
 
         // K needs c₁ = m + L(e₀, e₁) only at the end of its input, so the two start together.
-        let mut hashes = [Sha3_384::new(backend), Sha3_384::of(backend, &[message])];
+        let mut hashes = [Sha3_384::new(work.backend), Sha3_384::of(work.backend, &[message])];
         Sha3_384::absorb_each(&mut hashes, |i| [ring.encoding(e0), c0][i]);
         let [mut l, mut k] = hashes;
         l.absorb(ring.encoding(e1));
@@ -131,26 +128,14 @@ impl Operations for Set {
         Ok(shared_secret(|shared| k.finish(shared)))
     }
 
-    fn decapsulate(
-        &self,
-        secret: &Secret,
-        ciphertext: &[u8],
-        backend: Backend,
-        mut arena: Arena<'_>,
-    ) -> SharedSecret {
-        let set = self.on(backend);
-        set.decapsulate_with(set.tables_of(secret, &mut arena), secret, ciphertext, arena)
+    fn decapsulate(&self, secret: &Secret, ciphertext: &[u8], mut work: Work<'_>) -> SharedSecret {
+        let set = self.on(work.backend);
+        set.decapsulate_with(set.tables_of(secret, &mut work.arena), secret, ciphertext, work.arena)
     }
 
-    fn prepare(
-        &self,
-        secret: &Secret,
-        prepared: &mut Secret,
-        backend: Backend,
-        mut arena: Arena<'_>,
-    ) {
+    fn prepare(&self, secret: &Secret, prepared: &mut Secret, mut work: Work<'_>) {
         let (tables, copy) = prepared.split_at_mut(self.table_bytes());
-        let made = self.on(backend).tables_of(secret, &mut arena);
+        let made = self.on(work.backend).tables_of(secret, &mut work.arena);
         tables.expose_mut().copy_from_slice(bytemuck::cast_slice(made));
         copy.copy_from(secret);
     }
@@ -159,14 +144,15 @@ impl Operations for Set {
         &self,
         prepared: &Secret,
         ciphertext: &[u8],
-        backend: Backend,
-        arena: Arena<'_>,
+        work: Work<'_>,
     ) -> SharedSecret {
         let (tables, secret) = prepared.split_at(self.table_bytes());
         match bytemuck::try_cast_slice(tables.expose()) {
-            Ok(tables) => self.on(backend).decapsulate_with(tables, secret, ciphertext, arena),
+            Ok(tables) => {
+                self.on(work.backend).decapsulate_with(tables, secret, ciphertext, work.arena)
+            }
             // The key has moved, and its tables have lost their alignment.
-            Err(_) => self.decapsulate(secret, ciphertext, backend, arena),
+            Err(_) => self.decapsulate(secret, ciphertext, work),
         }
     }
 }

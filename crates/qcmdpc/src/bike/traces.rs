@@ -5,7 +5,7 @@ extern crate std;
 use std::vec::Vec;
 use std::{format, vec};
 
-use codekem_core::implement::Operations;
+use codekem_core::implement::{Operations, Work};
 use gf2m::{Arena, Backend, Secret, ring};
 use test_support::drbg::Drbg;
 use test_support::hashes::sha3_256;
@@ -106,7 +106,12 @@ fn count_0_meets_its_checkpoints() {
             Ok(())
         };
         with_arena(|arena| {
-            level.encapsulate(&public, random, &mut ciphertext, Backend::detect(), arena)
+            level.encapsulate(
+                &public,
+                random,
+                &mut ciphertext,
+                Work { backend: Backend::detect(), arena },
+            )
         })
         .unwrap();
 

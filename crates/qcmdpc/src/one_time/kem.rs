@@ -1,8 +1,8 @@
 //! The operations, for any [`Family`](super::Family).
 
-use codekem_core::implement::{Operations, Random, shared_secret};
+use codekem_core::implement::{Operations, Random, Work, shared_secret};
 use codekem_core::{Error, Item, SharedSecret};
-use gf2m::{Arena, Backend, Block, Mask, Secret, bits, largest};
+use gf2m::{Arena, Block, Mask, Secret, bits, largest};
 
 use super::{Coins, Domain, Seed, Set, SparseKey};
 use crate::code::ParityCheck;
@@ -23,25 +23,23 @@ impl Operations for Set {
         seed: &Secret,
         public: &mut [u8],
         secret: &mut Secret,
-        backend: Backend,
-        arena: Arena<'_>,
+        work: Work<'_>,
     ) -> Result<(), Error> {
-        self.on(backend).derive_stream_key(Domain::Key, seed, secret);
-        self.recover(secret, Some(public), backend, arena)
+        self.on(work.backend).derive_stream_key(Domain::Key, seed, secret);
+        self.recover(secret, Some(public), work)
     }
 
     fn recover(
         &self,
         secret: &Secret,
         public: Option<&mut [u8]>,
-        backend: Backend,
-        mut arena: Arena<'_>,
+        mut work: Work<'_>,
     ) -> Result<(), Error> {
         if let Some(public) = public {
-            let set = &self.on(backend);
+            let set = &self.on(work.backend);
             let mut coins = Coins::with_key(set, secret);
-            let key = coins.key(&set.code, &mut arena);
-            set.family.public_key(set, key.h, &mut coins, public, arena);
+            let key = coins.key(&set.code, &mut work.arena);
+            set.family.public_key(set, key.h, &mut coins, public, work.arena);
         }
         Ok(())
     }
@@ -51,34 +49,27 @@ impl Operations for Set {
         public: &[u8],
         random: Random<'_>,
         ciphertext: &mut [u8],
-        backend: Backend,
-        mut arena: Arena<'_>,
+        mut work: Work<'_>,
     ) -> Result<SharedSecret, Error> {
-        let (set, seed) = (&self.on(backend), arena.secret_one::<Seed>());
+        let (set, seed) = (&self.on(work.backend), work.arena.secret_one::<Seed>());
         random(seed.expose_mut())?;
         let mut coins = Coins::new(set, Domain::Encapsulation, seed);
         let [error, word] = [set.error_elements(), set.code.blocks]
-            .map(|count| set.code.ring.zeros(count, &mut arena));
-        set.family.hide_error(set, public, &mut coins, error, word, arena.scope());
+            .map(|count| set.code.ring.zeros(count, &mut work.arena));
+        set.family.hide_error(set, public, &mut coins, error, word, work.arena.scope());
         set.encode(ciphertext, word);
         let transcript =
-            set.transcript(Domain::SharedSecret, error, ciphertext, &mut arena.scope());
+            set.transcript(Domain::SharedSecret, error, ciphertext, &mut work.arena.scope());
         Ok(shared_secret(|shared| shared.copy_from_slice(transcript.hash().expose())))
     }
 
     /// The hash of the error and the ciphertext, with σ in place of an error that is not accepted.
-    fn decapsulate(
-        &self,
-        secret: &Secret,
-        ciphertext: &[u8],
-        backend: Backend,
-        mut arena: Arena<'_>,
-    ) -> SharedSecret {
-        let set = &self.on(backend);
-        let key = Coins::with_key(set, secret).key(&set.code, &mut arena);
-        let (error, accepted) = set.recover_error(&key, ciphertext, &mut arena);
+    fn decapsulate(&self, secret: &Secret, ciphertext: &[u8], mut work: Work<'_>) -> SharedSecret {
+        let set = &self.on(work.backend);
+        let key = Coins::with_key(set, secret).key(&set.code, &mut work.arena);
+        let (error, accepted) = set.recover_error(&key, ciphertext, &mut work.arena);
         let mut transcript =
-            set.transcript(Domain::SharedSecret, error, ciphertext, &mut arena.scope());
+            set.transcript(Domain::SharedSecret, error, ciphertext, &mut work.arena.scope());
         transcript.reject_unless(accepted, key.sigma);
         shared_secret(|shared| shared.copy_from_slice(transcript.hash().expose()))
     }

@@ -182,8 +182,8 @@ impl Textbook {
         scratch: &mut Scratch<'_>,
         body: impl FnOnce(&Set, Arena<'_>) -> Result<(), TextbookError>,
     ) -> Result<(), TextbookError> {
-        scratch.lend(self.scratch_bytes(), Depth(3584), |backend, arena| {
-            Ok(body(&self.0.on(backend), arena))
+        scratch.lend(self.scratch_bytes(), Depth(3584), |work| {
+            Ok(body(&self.0.on(work.backend), work.arena))
         })?
     }
 }

@@ -52,8 +52,8 @@ impl ParityCounter {
         if !clean.declassify("every well-formed syndrome passes") {
             return Err(Error::Padding(Item::BitString));
         }
-        scratch.lend(self.scratch_bytes(), gf2m::stack::Depth(1152), |backend, arena| {
-            count(&self.ring.on(backend), syndrome, support, counters, arena);
+        scratch.lend(self.scratch_bytes(), gf2m::stack::Depth(1152), |work| {
+            count(&self.ring.on(work.backend), syndrome, support, counters, work.arena);
             Ok(())
         })
     }

@@ -1,14 +1,15 @@
 //! The sponges of FIPS 202.
 //!
 //! They are here, rather than from the `sha3` crate, for speed: a backend's frame gives the
-//! permutation BMI's instructions, and a word runs up to four states side by side.
+//! permutation BMI's instructions, and a word runs up to four states side by side. A sponge is not wiped,
+//! so it belongs in an operation that wipes its stack.
 
 mod permutation;
 
 use core::borrow::BorrowMut;
 
 use lanes::machine::IS_NARROW;
-use lanes::{Backend, keep_loop_rolled, wipe};
+use lanes::{Backend, keep_loop_rolled};
 pub use permutation::{SIDE_BY_SIDE, State};
 use permutation::{permute_alone, permute_together};
 
@@ -186,12 +187,6 @@ impl<const RATE: usize, const SUFFIX: u8, S: BorrowMut<State>> Sponge<RATE, SUFF
         *output = rest;
         self.offset = if output.is_empty() { offset + length } else { 0 };
         !output.is_empty()
-    }
-}
-
-impl<const RATE: usize, const SUFFIX: u8, S: BorrowMut<State>> Drop for Sponge<RATE, SUFFIX, S> {
-    fn drop(&mut self) {
-        wipe(bytemuck::bytes_of_mut(self.state.borrow_mut()));
     }
 }
 

@@ -5,14 +5,14 @@
 
 mod search;
 
-use codekem_core::implement::{Random, generated_ciphertext, random};
+use codekem_core::implement::{Random, Work, generated_ciphertext, random};
 use codekem_core::rand_core::TryCryptoRng;
 use codekem_core::subtle::Choice;
 use codekem_core::{
     Ciphertext, Error, Item, PublicKey, Reusable, Scratch, SecretKey, SecretStorage, scheme,
 };
 use gf2m::stack::Depth;
-use gf2m::{Arena, Backend, Mask, Secret, declassify_bytes, largest};
+use gf2m::{Arena, Mask, Secret, declassify_bytes, largest};
 
 pub(crate) use search::Search;
 
@@ -48,17 +48,12 @@ pub trait ListDecoding: Reusable<Set: sealed::Extra> {
         check_arguments::<Self>(extra, error)?;
         let bytes = syndrome.as_mut();
         Item::Ciphertext.check_length(Self::CIPHERTEXT_BYTES, bytes.len())?;
-        scratch.lend(
-            Self::LIST_SCRATCH_BYTES,
-            Self::ROW.stack.encapsulate,
-            |backend, mut arena| {
-                let (set, public, random) = (&Self::ROW.set, public.as_bytes(), &mut random(rng));
-                let drawn =
-                    sealed::Extra::encode(set, extra, public, random, bytes, backend, &mut arena)?;
-                error.copy_from_slice(drawn.expose());
-                Ok(())
-            },
-        )?;
+        scratch.lend(Self::LIST_SCRATCH_BYTES, Self::ROW.stack.encapsulate, |mut work| {
+            let (set, public, random) = (&Self::ROW.set, public.as_bytes(), &mut random(rng));
+            let drawn = sealed::Extra::encode(set, extra, public, random, bytes, &mut work)?;
+            error.copy_from_slice(drawn.expose());
+            Ok(())
+        })?;
         declassify_bytes(bytes, "a finished ciphertext is sent in the clear");
         Ok(generated_ciphertext(syndrome))
     }
@@ -77,18 +72,9 @@ pub trait ListDecoding: Reusable<Set: sealed::Extra> {
         check_arguments::<Self>(extra, error)?;
         // The search takes a little more stack than key generation.
         let depth = Depth(Self::ROW.stack.generate.0 + 768);
-        scratch.lend(Self::LIST_SCRATCH_BYTES, depth, |backend, arena| {
+        scratch.lend(Self::LIST_SCRATCH_BYTES, depth, |work| {
             let (secret, syndrome) = (Secret::new(secret.expose_bytes()), syndrome.as_bytes());
-            Ok(sealed::Extra::search(
-                &Self::ROW.set,
-                extra,
-                secret,
-                syndrome,
-                error,
-                backend,
-                arena,
-            )
-            .into())
+            Ok(sealed::Extra::search(&Self::ROW.set, extra, secret, syndrome, error, work).into())
         })
     }
 }
@@ -111,8 +97,7 @@ mod sealed {
             public: &[u8],
             _: Random<'_>,
             syndrome: &mut [u8],
-            _: Backend,
-            _: &mut Arena<'a>,
+            _: &mut Work<'a>,
         ) -> Result<&'a Secret, Error>;
         fn search(
             &self,
@@ -120,8 +105,7 @@ mod sealed {
             _: &Secret,
             syndrome: &[u8],
             error: &mut [u8],
-            _: Backend,
-            _: Arena<'_>,
+            _: Work<'_>,
         ) -> Mask;
     }
 
@@ -135,10 +119,9 @@ mod sealed {
             public: &[u8],
             random: Random<'_>,
             syndrome: &mut [u8],
-            backend: Backend,
-            arena: &mut Arena<'a>,
+            work: &mut Work<'a>,
         ) -> Result<&'a Secret, Error> {
-            self.encode(self.code.t + extra, public, random, syndrome, backend, arena)
+            self.encode(self.code.t + extra, public, random, syndrome, work)
         }
 
         fn search(
@@ -147,11 +130,10 @@ mod sealed {
             secret: &Secret,
             syndrome: &[u8],
             error: &mut [u8],
-            backend: Backend,
-            mut arena: Arena<'_>,
+            mut work: Work<'_>,
         ) -> Mask {
-            let (code, trapdoor, arena) = (&self.code, self.trapdoor(secret), arena.scope());
-            Code::search(backend, Search { code, trapdoor, extra, syndrome, error, arena })
+            let (code, trapdoor, arena) = (&self.code, self.trapdoor(secret), work.arena.scope());
+            Code::search(work.backend, Search { code, trapdoor, extra, syndrome, error, arena })
         }
     }
 }

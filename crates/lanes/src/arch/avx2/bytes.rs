@@ -7,29 +7,19 @@ use crate::Word;
 use crate::arch::shuffle::Shuffle;
 
 impl Shuffle for Avx2 {
-    #[inline(always)]
-    fn lookup(self, indices: Self) -> Self {
-        Self(avx2!(_mm256_shuffle_epi8(self.0, indices.0)))
-    }
-
-    #[inline(always)]
-    fn from_half(half: [u8; 16]) -> Self {
-        Self(avx2!(_mm256_broadcastsi128_si256(bytemuck::cast(half))))
-    }
-
-    #[inline(always)]
-    fn splat_byte(byte: u32) -> Self {
-        Self(avx2!(_mm256_set1_epi8(byte as i8)))
-    }
-
-    #[inline(always)]
-    fn splat_u32(value: u32) -> Self {
-        Self(avx2!(_mm256_set1_epi32(value as i32)))
-    }
-
-    #[inline(always)]
-    fn equal_bytes(self, other: Self) -> Self {
-        Self(avx2!(_mm256_cmpeq_epi8(self.0, other.0)))
+    operations! {
+        fn lookup(self, indices: Self) = Self(avx2!(_mm256_shuffle_epi8(self.0, indices.0)));
+        fn from_half(half: [u8; 16]) =
+            Self(avx2!(_mm256_broadcastsi128_si256(bytemuck::cast(half))));
+        fn splat_byte(byte: u32) = Self(avx2!(_mm256_set1_epi8(byte as i8)));
+        fn splat_u32(value: u32) = Self(avx2!(_mm256_set1_epi32(value as i32)));
+        fn equal_bytes(self, other: Self) = Self(avx2!(_mm256_cmpeq_epi8(self.0, other.0)));
+        fn permute_u32(self, sources: [u32; 8]) =
+            Self(avx2!(_mm256_permutevar8x32_epi32(self.0, bytemuck::cast::<_, Self>(sources).0)));
+        fn shift_quarters_up(self, count: usize) =
+            Self(avx2!(_mm256_sll_epi16(self.0, _mm_cvtsi32_si128(count as i32))));
+        fn shift_quarters_down(self, count: usize) =
+            Self(avx2!(_mm256_srl_epi16(self.0, _mm_cvtsi32_si128(count as i32))));
     }
 
     #[inline(always)]
@@ -46,21 +36,6 @@ impl Shuffle for Avx2 {
     #[inline(always)]
     fn join_first_bytes(low: Self, high: Self) -> u32 {
         avx2!(_mm256_cvtsi256_si32(_mm256_unpacklo_epi8(low.0, high.0))) as u32 & 0xffff
-    }
-
-    #[inline(always)]
-    fn permute_u32(self, sources: [u32; 8]) -> Self {
-        Self(avx2!(_mm256_permutevar8x32_epi32(self.0, bytemuck::cast::<_, Self>(sources).0)))
-    }
-
-    #[inline(always)]
-    fn shift_quarters_up(self, count: usize) -> Self {
-        Self(avx2!(_mm256_sll_epi16(self.0, _mm_cvtsi32_si128(count as i32))))
-    }
-
-    #[inline(always)]
-    fn shift_quarters_down(self, count: usize) -> Self {
-        Self(avx2!(_mm256_srl_epi16(self.0, _mm_cvtsi32_si128(count as i32))))
     }
 
     #[inline(always)]

@@ -98,9 +98,27 @@ impl Word for Avx2 {
         unsafe { frame(body) }
     }
 
-    #[inline(always)]
-    fn splat(limb: u64) -> Self {
-        Self(avx2!(_mm256_set1_epi64x(limb as i64)))
+    operations! {
+        fn splat(limb: u64) = Self(avx2!(_mm256_set1_epi64x(limb as i64)));
+        fn shift_up(self, count: usize) =
+            Self(avx2!(_mm256_sll_epi64(self.0, _mm_cvtsi64_si128(count as i64))));
+        fn shift_down(self, count: usize) =
+            Self(avx2!(_mm256_srl_epi64(self.0, _mm_cvtsi64_si128(count as i64))));
+        fn shift_halves_up(self, count: usize) =
+            Self(avx2!(_mm256_sll_epi32(self.0, _mm_cvtsi64_si128(count as i64))));
+        fn shift_halves_down(self, count: usize) =
+            Self(avx2!(_mm256_srl_epi32(self.0, _mm_cvtsi64_si128(count as i64))));
+        fn add_limbs(self, other: Self) = Self(avx2!(_mm256_add_epi64(self.0, other.0)));
+        fn sub_limbs(self, other: Self) = Self(avx2!(_mm256_sub_epi64(self.0, other.0)));
+        fn max_quarters(self, other: Self) = Self(avx2!(_mm256_max_epu16(self.0, other.0)));
+        fn add_halves(self, other: Self) = Self(avx2!(_mm256_add_epi32(self.0, other.0)));
+        fn opaque(self) = Self(avx2!(pin(self.0)));
+        fn limb_masks(self, bit: usize) =
+            Self(avx2!(_mm256_cmpgt_epi64(Self::ZERO.0, self.shift_up(63 - bit).0))).opaque();
+        fn equal_u32(self, value: u32) =
+            Self(avx2!(_mm256_cmpeq_epi32(self.0, _mm256_set1_epi32(value as i32))));
+        fn blend(self, chosen: Self, otherwise: Self) =
+            Self(avx2!(_mm256_blendv_epi8(otherwise.0, chosen.0, self.0)));
     }
 
     #[inline(always)]
@@ -108,46 +126,6 @@ impl Word for Avx2 {
         let (bits, count) = (bits as i32, 31 - index as i32);
         let at_top = avx2!(_mm256_sllv_epi32(_mm256_set1_epi32(bits), _mm256_set1_epi32(count)));
         Self(avx2!(_mm256_srai_epi32(at_top, 31))).opaque()
-    }
-
-    #[inline(always)]
-    fn shift_up(self, count: usize) -> Self {
-        Self(avx2!(_mm256_sll_epi64(self.0, _mm_cvtsi64_si128(count as i64))))
-    }
-
-    #[inline(always)]
-    fn shift_down(self, count: usize) -> Self {
-        Self(avx2!(_mm256_srl_epi64(self.0, _mm_cvtsi64_si128(count as i64))))
-    }
-
-    #[inline(always)]
-    fn shift_halves_up(self, count: usize) -> Self {
-        Self(avx2!(_mm256_sll_epi32(self.0, _mm_cvtsi64_si128(count as i64))))
-    }
-
-    #[inline(always)]
-    fn shift_halves_down(self, count: usize) -> Self {
-        Self(avx2!(_mm256_srl_epi32(self.0, _mm_cvtsi64_si128(count as i64))))
-    }
-
-    #[inline(always)]
-    fn add_limbs(self, other: Self) -> Self {
-        Self(avx2!(_mm256_add_epi64(self.0, other.0)))
-    }
-
-    #[inline(always)]
-    fn sub_limbs(self, other: Self) -> Self {
-        Self(avx2!(_mm256_sub_epi64(self.0, other.0)))
-    }
-
-    #[inline(always)]
-    fn max_quarters(self, other: Self) -> Self {
-        Self(avx2!(_mm256_max_epu16(self.0, other.0)))
-    }
-
-    #[inline(always)]
-    fn add_halves(self, other: Self) -> Self {
-        Self(avx2!(_mm256_add_epi32(self.0, other.0)))
     }
 
     #[inline(always)]
@@ -185,16 +163,6 @@ impl Word for Avx2 {
     }
 
     #[inline(always)]
-    fn opaque(self) -> Self {
-        Self(avx2!(pin(self.0)))
-    }
-
-    #[inline(always)]
-    fn limb_masks(self, bit: usize) -> Self {
-        Self(avx2!(_mm256_cmpgt_epi64(Self::ZERO.0, self.shift_up(63 - bit).0))).opaque()
-    }
-
-    #[inline(always)]
     fn funnel(self, next: Self, counts: Self) -> Self {
         let rest = avx2!(_mm256_sub_epi64(Self::splat(64).0, counts.0));
         Self(avx2!(_mm256_srlv_epi64(self.0, counts.0)))
@@ -206,16 +174,6 @@ impl Word for Avx2 {
         let own = avx2!(_mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
         let sources = avx2!(_mm256_add_epi32(own, _mm256_set1_epi32((count << 1) as i32)));
         Self(avx2!(_mm256_permutevar8x32_epi32(self.0, sources)))
-    }
-
-    #[inline(always)]
-    fn equal_u32(self, value: u32) -> Self {
-        Self(avx2!(_mm256_cmpeq_epi32(self.0, _mm256_set1_epi32(value as i32))))
-    }
-
-    #[inline(always)]
-    fn blend(self, chosen: Self, otherwise: Self) -> Self {
-        Self(avx2!(_mm256_blendv_epi8(otherwise.0, chosen.0, self.0)))
     }
 
     #[inline(always)]

@@ -8,29 +8,15 @@ use super::Neon;
 use crate::arch::shuffle::Shuffle;
 
 impl Shuffle for Neon {
-    #[inline(always)]
-    fn lookup(self, indices: Self) -> Self {
-        each_half!(vqtbl1q_u8(self, indices))
-    }
-
-    #[inline(always)]
-    fn from_half(half: [u8; 16]) -> Self {
-        cast([half; 2])
-    }
-
-    #[inline(always)]
-    fn splat_byte(byte: u32) -> Self {
-        Self([neon!(vdupq_n_u8(byte as u8)); 2])
-    }
-
-    #[inline(always)]
-    fn splat_u32(value: u32) -> Self {
-        cast([neon!(vdupq_n_u32(value)); 2])
-    }
-
-    #[inline(always)]
-    fn equal_bytes(self, other: Self) -> Self {
-        each_half!(vceqq_u8(self, other))
+    operations! {
+        fn lookup(self, indices: Self) = each_half!(vqtbl1q_u8(self, indices));
+        fn from_half(half: [u8; 16]) = cast([half; 2]);
+        fn splat_byte(byte: u32) = Self([neon!(vdupq_n_u8(byte as u8)); 2]);
+        fn splat_u32(value: u32) = cast([neon!(vdupq_n_u32(value)); 2]);
+        fn equal_bytes(self, other: Self) = each_half!(vceqq_u8(self, other));
+        fn shift_quarters_up(self, count: usize) = each_half!(vshlq_u16(self, [count as i16; 16]));
+        fn shift_quarters_down(self, count: usize) =
+            each_half!(vshlq_u16(self, [-(count as i16); 16]));
     }
 
     #[inline(always)]
@@ -60,16 +46,6 @@ impl Shuffle for Neon {
             indices[i] = 0x0404_0404 * sources[i] + 0x0302_0100;
         }
         self.lookup_across(cast(indices))
-    }
-
-    #[inline(always)]
-    fn shift_quarters_up(self, count: usize) -> Self {
-        each_half!(vshlq_u16(self, [count as i16; 16]))
-    }
-
-    #[inline(always)]
-    fn shift_quarters_down(self, count: usize) -> Self {
-        each_half!(vshlq_u16(self, [-(count as i16); 16]))
     }
 
     #[inline(always)]

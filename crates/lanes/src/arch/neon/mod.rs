@@ -87,54 +87,24 @@ impl Word for Neon {
     // SAFETY: any 32 bytes are two valid vectors.
     const ZERO: Self = unsafe { core::mem::transmute::<[u8; 32], Self>([0; 32]) };
 
-    #[inline(always)]
-    fn splat(limb: u64) -> Self {
-        cast([neon!(vdupq_n_u64(limb)); 2])
-    }
-
-    #[inline(always)]
-    fn splat_bit(bits: u32, index: usize) -> Self {
-        each_half!(vtstq_u32(Self::splat_u32(bits), Self::splat_u32(1 << index))).opaque()
-    }
-
-    #[inline(always)]
-    fn shift_up(self, count: usize) -> Self {
-        each_half!(vshlq_u64(self, [count as i64; 4]))
-    }
-
-    #[inline(always)]
-    fn shift_down(self, count: usize) -> Self {
-        each_half!(vshlq_u64(self, [-(count as i64); 4]))
-    }
-
-    #[inline(always)]
-    fn shift_halves_up(self, count: usize) -> Self {
-        each_half!(vshlq_u32(self, [count as i32; 8]))
-    }
-
-    #[inline(always)]
-    fn shift_halves_down(self, count: usize) -> Self {
-        each_half!(vshlq_u32(self, [-(count as i32); 8]))
-    }
-
-    #[inline(always)]
-    fn add_limbs(self, other: Self) -> Self {
-        each_half!(vaddq_u64(self, other))
-    }
-
-    #[inline(always)]
-    fn sub_limbs(self, other: Self) -> Self {
-        each_half!(vsubq_u64(self, other))
-    }
-
-    #[inline(always)]
-    fn max_quarters(self, other: Self) -> Self {
-        each_half!(vmaxq_u16(self, other))
-    }
-
-    #[inline(always)]
-    fn add_halves(self, other: Self) -> Self {
-        each_half!(vaddq_u32(self, other))
+    operations! {
+        fn splat(limb: u64) = cast([neon!(vdupq_n_u64(limb)); 2]);
+        fn splat_bit(bits: u32, index: usize) =
+            each_half!(vtstq_u32(Self::splat_u32(bits), Self::splat_u32(1 << index))).opaque();
+        fn shift_up(self, count: usize) = each_half!(vshlq_u64(self, [count as i64; 4]));
+        fn shift_down(self, count: usize) = each_half!(vshlq_u64(self, [-(count as i64); 4]));
+        fn shift_halves_up(self, count: usize) = each_half!(vshlq_u32(self, [count as i32; 8]));
+        fn shift_halves_down(self, count: usize) =
+            each_half!(vshlq_u32(self, [-(count as i32); 8]));
+        fn add_limbs(self, other: Self) = each_half!(vaddq_u64(self, other));
+        fn sub_limbs(self, other: Self) = each_half!(vsubq_u64(self, other));
+        fn max_quarters(self, other: Self) = each_half!(vmaxq_u16(self, other));
+        fn add_halves(self, other: Self) = each_half!(vaddq_u32(self, other));
+        fn limb_masks(self, bit: usize) =
+            each_half!(vtstq_u64(self, Self::splat(1 << bit))).opaque();
+        fn equal_u32(self, value: u32) = each_half!(vceqq_u32(self, Self::splat_u32(value)));
+        fn select(self, chosen: Self, otherwise: Self) =
+            each_half!(vbslq_u8(self, chosen, otherwise));
     }
 
     #[inline(always)]
@@ -178,11 +148,6 @@ impl Word for Neon {
     }
 
     #[inline(always)]
-    fn limb_masks(self, bit: usize) -> Self {
-        each_half!(vtstq_u64(self, Self::splat(1 << bit))).opaque()
-    }
-
-    #[inline(always)]
     fn funnel(self, next: Self, counts: Self) -> Self {
         // A negative count shifts down, and a count of 64 gives zero.
         let down = each_half!(vnegq_s64(counts));
@@ -195,16 +160,6 @@ impl Word for Neon {
         let own = const { [swapping(0), swapping(16)] };
         let sources = each_half!(vaddq_u8(own, Self::splat_byte(count << 3)));
         self.lookup_across(sources & Self::splat_byte(31))
-    }
-
-    #[inline(always)]
-    fn equal_u32(self, value: u32) -> Self {
-        each_half!(vceqq_u32(self, Self::splat_u32(value)))
-    }
-
-    #[inline(always)]
-    fn select(self, chosen: Self, otherwise: Self) -> Self {
-        each_half!(vbslq_u8(self, chosen, otherwise))
     }
 
     #[inline(always)]
