@@ -9,7 +9,8 @@ use std::time::Instant;
 use chacha20::ChaCha8Rng;
 use codekem::rand_core::{Rng, SeedableRng};
 use gf2m::matrix::{self, Square, transpose};
-use gf2m::{Arena, Backend, Kernel, LANES, Sliced, Word, benes, berlekamp_massey, fft};
+use gf2m::{benes, berlekamp_massey, fft};
+use lanes::{Arena, Backend, Kernel, LANES, Sliced, Word};
 
 /// n and t.
 #[rustfmt::skip]

@@ -7,7 +7,7 @@ use core::fmt;
 use codekem_core::implement::{
     Calls, Operations, Random, Wiping, random, trusted_public_key, trusted_secret_key,
 };
-use gf2m::Secret;
+use lanes::Secret;
 use zeroize::ZeroizeOnDrop;
 
 use crate::rand_core::TryCryptoRng;

@@ -5,7 +5,7 @@ use alloc::vec;
 use core::fmt;
 use std::io::{self, ErrorKind, Read, Write};
 
-use gf2m::stack;
+use lanes::stack;
 use zeroize::Zeroizing;
 
 use crate::rand_core::TryCryptoRng;

@@ -5,7 +5,7 @@
 
 use alloc::vec::Vec;
 
-use gf2m::Mask;
+use lanes::Mask;
 use zeroize::Zeroizing;
 
 /// The first and the last of some bytes in a row.

@@ -167,15 +167,15 @@ pub use codekem_core::SysRng;
 #[doc(hidden)]
 pub use codekem_core::implement;
 pub use codekem_core::{
-    Backend, Ciphertext, Error, Item, Kem, PreparedKey, PreparedPublicKey, PreparesPublicKey,
-    PublicKey, Reusable, Reuse, Scratch, SecretKey, SecretStorage, SharedSecret, Status, rand_core,
-    stream, subtle,
+    Backend, Ciphertext, Error, Feature, Item, Kem, PreparedKey, PreparedPublicKey,
+    PreparesPublicKey, PublicKey, Reusable, Reuse, Scratch, SecretKey, SecretStorage, SharedSecret,
+    Status, rand_core, stream, subtle,
 };
 #[cfg(feature = "hazmat")]
 #[doc(inline)]
 pub use codekem_lab as lab;
-pub use gf2m::stack::with_stack_wiped;
 pub use goppa_mcbits::{mcbits, mceliece};
+pub use lanes::stack::with_stack_wiped;
 #[cfg(feature = "pkcs8")]
 pub use pkcs8;
 pub use qcmdpc::{bike, cake, ouroboros, qcmdpc_mceliece};

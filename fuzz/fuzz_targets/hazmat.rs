@@ -3,14 +3,14 @@
 #![no_main]
 
 use arbitrary::Arbitrary;
-use codekem::implement::Work;
 use codekem::embedded::{self, EmbeddedError};
+use codekem::implement::Work;
 use codekem::qcmdpc_mceliece::hazmat::Textbook;
 use codekem::rand_core::Rng;
 use codekem::toolbox::ParityCounter;
 use codekem_fuzz::{Edit, Setting, edited, rng};
 use gf2m::ring::Ring;
-use gf2m::{Arena, largest};
+use lanes::{Arena, largest};
 use slow::bits::{bit, pack};
 
 #[derive(Arbitrary, Debug)]
@@ -62,10 +62,11 @@ fn ring(input: &Input, r: usize, support: &[u32]) {
     let (ring, one) = (Ring::new(r), pack((0..r).map(|j| j == 0)));
     let (dense, sparse) = (dense(input, r), product(&one, support, r));
     let rooms = |ring: Ring| largest(&[ring.mul_room(), ring.invert_room()]);
-    let bytes =
-        Arena::SLACK + ring.room_for(5) + rooms(ring).max(rooms(ring.on(gf2m::Backend::NARROW[0])));
+    let bytes = Arena::SLACK
+        + ring.room_for(5)
+        + rooms(ring).max(rooms(ring.on(lanes::Backend::NARROW[0])));
     let outcome = input.setting.with_scratch(bytes, |scratch| {
-        scratch.lend(bytes, gf2m::stack::Depth(0), |Work { backend, mut arena }| {
+        scratch.lend(bytes, lanes::stack::Depth(0), |Work { backend, mut arena }| {
             let ring = ring.on(backend);
             let [a, b] = [&dense, &sparse].map(|element| ring.decode(element, &mut arena));
             let result = ring.zeros(1, &mut arena);

@@ -140,7 +140,7 @@ impl Setting {
     ) -> R {
         let needs = scheme.row().scratch;
         let sizes = [needs.encapsulate, needs.decapsulate, needs.prepare, needs.batch];
-        self.with_scratch(gf2m::largest(&sizes), body)
+        self.with_scratch(lanes::largest(&sizes), body)
     }
 
     pub fn with_scratch<R>(self, bytes: usize, body: impl FnOnce(&mut Scratch<'_>) -> R) -> R {

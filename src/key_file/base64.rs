@@ -5,7 +5,7 @@
 
 use alloc::vec::Vec;
 
-use gf2m::Mask;
+use lanes::Mask;
 use zeroize::Zeroizing;
 
 /// The bytes of padded base64, unless it is malformed or not canonical.

@@ -4,7 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::mem::take;
 
-use gf2m::stack;
+use lanes::stack;
 use zeroize::Zeroizing;
 
 use super::words::{self, Text};

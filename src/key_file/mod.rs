@@ -15,7 +15,7 @@ use alloc::vec::Vec;
 use core::fmt::Display;
 
 use base64ct::{Base64, Encoding};
-use gf2m::{Mask, stack};
+use lanes::{Mask, stack};
 use sha2::{Digest, Sha256};
 use zeroize::Zeroizing;
 
@@ -121,12 +121,8 @@ fn heading(kind: Kind, scheme: impl Display) -> String {
 }
 
 /// The checksum is the start of this.
-fn digest(heading: &str, key: &[u8]) -> Zeroizing<[u8; 32]> {
-    let mut digest = Zeroizing::new([0; 32]);
-    let mut hasher = Sha256::new_with_prefix(heading);
-    hasher.update(key);
-    hasher.finalize_into((&mut *digest).into());
-    digest
+fn digest(heading: &str, key: &[u8]) -> [u8; 32] {
+    Sha256::new_with_prefix(heading).chain_update(key).finalize().into()
 }
 
 fn write(kind: Kind, scheme: impl Display, key: &[u8]) -> String {
@@ -138,10 +134,10 @@ fn write(kind: Kind, scheme: impl Display, key: &[u8]) -> String {
     // A string that grew would leave a copy of the key behind.
     let room = heading.len() + lines.len() * (LINE_CHARACTERS + 1) + ending.len();
     let mut text = String::with_capacity(room);
-    let mut characters = Zeroizing::new([0; LINE_CHARACTERS]);
+    let mut characters = [0; LINE_CHARACTERS];
     text.push_str(&heading);
     for line in lines {
-        text.push_str(Base64::encode(line, &mut *characters).expect("a line fits its buffer"));
+        text.push_str(Base64::encode(line, &mut characters).expect("a line fits its buffer"));
         text.push('\n');
     }
     text.push_str(&ending);

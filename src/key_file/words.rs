@@ -6,7 +6,7 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use gf2m::{Mask, declassify_bytes};
+use lanes::{Mask, declassify_bytes};
 use zeroize::Zeroizing;
 
 use super::{KeyFileError, base64};

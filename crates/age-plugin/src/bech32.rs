@@ -2,7 +2,7 @@
 //! table, which would show an identity to whoever watches the cache.
 
 use codekem::layout;
-use gf2m::Mask;
+use lanes::Mask;
 use zeroize::Zeroizing;
 
 const LOWER_CASE: &[u8; 32] = b"qpzry9x8gf2tvdw0s3jn54khce6mua7l";

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
 
 use codekem::{AnyPublicKey, SysRng};
-use gf2m::stack;
+use lanes::stack;
 
 use crate::channel::{Channel, breach};
 use crate::keys;

@@ -2,7 +2,7 @@
 
 use codekem::layout::{self, is_space, narrow, starts_with};
 use codekem::{AnyPublicKey, AnySecretKey};
-use gf2m::stack;
+use lanes::stack;
 use zeroize::Zeroizing;
 
 use crate::keys::{self, IDENTITY_PREFIX};

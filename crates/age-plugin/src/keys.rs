@@ -2,7 +2,7 @@
 
 use codekem::hqc::{Hqc1V5_1, Hqc3V5_1};
 use codekem::{AnyPublicKey, AnySecretKey, Error, Hybrid, Scheme};
-use gf2m::{declassify_bytes, stack};
+use lanes::{declassify_bytes, stack};
 use zeroize::Zeroizing;
 
 use crate::bech32;

@@ -3,8 +3,8 @@
 use chacha20poly1305::{AeadInOut, ChaCha20Poly1305, KeyInit, Nonce, Tag};
 use codekem::rand_core::TryCryptoRng;
 use codekem::{AnyPublicKey, AnySecretKey, Error, Scheme, SharedSecret};
-use gf2m::{Mask, declassify_bytes, stack};
 use hkdf::Hkdf;
+use lanes::{Mask, declassify_bytes, stack};
 use sha2::Sha256;
 use zeroize::Zeroizing;
 

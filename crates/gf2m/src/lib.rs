@@ -34,9 +34,3 @@ pub mod ring;
 pub mod sliced;
 pub mod sort;
 pub mod sparse;
-
-// BEGIN TEMPORARY: until the other crates import these from their own.
-pub use lanes::layout as packed;
-pub use lanes::*;
-pub use symmetric::{keccak, sha2};
-// END TEMPORARY

@@ -53,7 +53,7 @@ impl<const M: usize> Code<M> {
     }
 
     pub(crate) const fn error_words(&self) -> usize {
-        self.n.div_ceil(gf2m::LANES)
+        self.n.div_ceil(lanes::LANES)
     }
 
     pub(crate) const fn goppa_bytes(&self) -> usize {

@@ -1,10 +1,10 @@
 //! SHA-256 and Salsa20, in domains that each belong to one purpose and one parameter set.
 
-use gf2m::Backend;
-use gf2m::sha2::Sha256Pair;
+use lanes::Backend;
 use salsa20::Salsa20;
 use salsa20::cipher::KeyIvInit;
 use sha2::{Digest, Sha256};
+use symmetric::sha2::Sha256Pair;
 
 #[inline]
 fn prefix<'a>(purpose: &'a str, name: &'a str) -> [&'a [u8]; 3] {

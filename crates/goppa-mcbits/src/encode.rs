@@ -2,7 +2,8 @@
 
 use codekem_core::Error;
 use codekem_core::implement::Random;
-use gf2m::{AnyWord, Arena, Block, Kernel, Mask, Word, largest, matrix, sparse, stack};
+use gf2m::{matrix, sparse};
+use lanes::{AnyWord, Arena, Block, Kernel, Mask, Word, largest, stack};
 
 use crate::code::{Code, elements};
 

@@ -1,7 +1,8 @@
 //! Columns of the secret parity-check matrices, 256 at a time, and sums of them.
 
 use gf2m::sort::positions_with;
-use gf2m::{Arena, LANES, Sliced, Word, benes, bits, frame, sliced};
+use gf2m::{benes, sliced};
+use lanes::{Arena, LANES, Sliced, Word, bits, frame};
 
 use crate::code::{Code, elements};
 

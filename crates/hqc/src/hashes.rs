@@ -3,8 +3,8 @@
 
 use codekem_core::SharedSecret;
 use codekem_core::implement::{secret_bytes, shared_secret};
-use gf2m::keccak::{BATCH, Sha3_256, Sha3_512, Shake256, Shake256Stream};
-use gf2m::{Arena, Secret};
+use lanes::{Arena, Secret};
+use symmetric::keccak::{BATCH, Sha3_256, Sha3_512, Shake256, Shake256Stream};
 
 use crate::set::{Seed, Set};
 

@@ -4,8 +4,8 @@ use codekem_core::implement::{
     Keys, Operations, Random, Work, check_not_stuck, check_padding, concatenate, shared_secret,
 };
 use codekem_core::{Error, Item, SharedSecret};
-use gf2m::keccak::BATCH;
-use gf2m::{Arena, Backend, Secret};
+use lanes::{Arena, Backend, Secret};
+use symmetric::keccak::BATCH;
 
 use crate::pke::{EncryptionKey, KeyPair};
 use crate::set::{HASH_BYTES, SALT_BYTES, SEED_BYTES, Set};

@@ -3,8 +3,9 @@
 //! The public key is h and s = x + h·y. A message is hidden as u = r₁ + h·r₂ and v = code(m) + s·r₂ + e.
 //! Then v + u·y is the codeword plus x·r₂ + y·r₁ + e, which is light enough to decode.
 
-use gf2m::keccak::Shake256Stream;
-use gf2m::{Arena, Block, Secret, bits, sparse};
+use gf2m::sparse;
+use lanes::{Arena, Block, Secret, bits};
+use symmetric::keccak::Shake256Stream;
 
 use crate::set::{Seed, Set};
 

@@ -5,8 +5,9 @@ use codekem_core::implement::{
 };
 use codekem_core::{Reuse, Status};
 use gf2m::ring::Ring;
-use gf2m::stack::Depth;
-use gf2m::{Arena, Backend, largest, sparse};
+use gf2m::sparse;
+use lanes::stack::Depth;
+use lanes::{Arena, Backend, largest};
 
 use crate::code::Code;
 

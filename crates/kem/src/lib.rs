@@ -30,7 +30,7 @@ pub mod wiped;
 
 #[cfg(feature = "getrandom")]
 pub use getrandom::SysRng;
-pub use gf2m::Backend;
+pub use lanes::{Backend, Feature};
 pub use {rand_core, subtle};
 
 pub use error::{Error, Item};

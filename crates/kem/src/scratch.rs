@@ -3,8 +3,8 @@
 use core::fmt;
 use core::hint::black_box;
 
-use gf2m::stack::{self, Depth};
-use gf2m::{Arena, Backend};
+use lanes::stack::{self, Depth};
+use lanes::{Arena, Backend};
 
 use crate::{Error, Item};
 

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use gf2m::{Mask, wipe};
+use lanes::{Mask, wipe};
 use subtle::{Choice, ConstantTimeEq};
 use zeroize::ZeroizeOnDrop;
 

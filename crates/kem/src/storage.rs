@@ -3,7 +3,7 @@
 #[cfg(feature = "alloc")]
 use alloc::{boxed::Box, vec::Vec};
 
-use gf2m::{Secret, wipe};
+use lanes::{Secret, wipe};
 
 /// The storage of a key or ciphertext whose type names none.
 #[cfg(feature = "alloc")]

@@ -2,7 +2,7 @@
 //!
 //! These checks catch accidents. They do not replace the authentication of a public key.
 
-use gf2m::{Mask, Secret, keep_loop_rolled};
+use lanes::{Mask, Secret, keep_loop_rolled};
 
 use crate::{Error, Item};
 

@@ -2,7 +2,7 @@
 
 use core::marker::PhantomData;
 
-use gf2m::{Arena, WORD_BYTES, Word, frame};
+use lanes::{Arena, WORD_BYTES, Word, frame};
 use qcmdpc::for_lab::{count_vartime, sum_vartime, unmasked};
 use qcmdpc::toolbox::ByteCounter;
 

@@ -5,7 +5,7 @@ use core::ops::Range;
 
 use codekem_core::implement::{Work, check_padding};
 use codekem_core::{Error, Item, Scratch};
-use gf2m::{Arena, kernel};
+use lanes::{Arena, kernel};
 use qcmdpc::for_lab::STACK;
 
 use crate::bytewise::{self, Bytewise};

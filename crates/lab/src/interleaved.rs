@@ -4,7 +4,7 @@
 //! an *element*. A *table* goes on for r bytes more, and its L bytes from p on are the element
 //! rotated down by p. So one unaligned load gives 256 terms of 256 counters.
 
-use gf2m::{WORD_BYTES, Word, frame};
+use lanes::{WORD_BYTES, Word, frame};
 
 /// The bits of 256 counters.
 pub(crate) type Planes<W> = [W; 8];

@@ -1,6 +1,6 @@
 //! Passes that count every position against one syndrome, on bitsliced counters.
 
-use gf2m::{AnyWord, Arena, Word, frame};
+use lanes::{AnyWord, Arena, Word, frame};
 
 use crate::engine::{Engine, Flip, Flipped, Shape, Step, Update};
 use crate::interleaved::{Layout, Planes};

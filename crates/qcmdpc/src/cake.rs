@@ -55,7 +55,7 @@
 //!
 //! Storing a key's bytes defeats this: they can be read back any number of times.
 
-use gf2m::{Arena, Block};
+use lanes::{Arena, Block};
 
 use crate::code::Code;
 use crate::one_time::{Coins, Family, Schedule, Set, schemes};

@@ -1,7 +1,7 @@
 //! Quasi-cyclic codes with a sparse parity check H = (h₀ | h₁ | …), each block a ring element.
 
 use gf2m::ring::Ring;
-use gf2m::{Arena, Backend, Block, pieces};
+use lanes::{Arena, Backend, Block, pieces};
 
 use crate::counters::MAX_COLUMN_WEIGHT;
 

@@ -7,7 +7,7 @@ use core::ops::{BitAnd, BitOr, BitXor, BitXorAssign};
 
 use gf2m::ring::Ring;
 use gf2m::ring::rotation::Rotator;
-use gf2m::{Arena, Block, Word, frame};
+use lanes::{Arena, Block, Word, frame};
 
 const COUNTER_BITS: usize = 8;
 
@@ -34,7 +34,7 @@ pub(crate) struct Counters<'a, W> {
 
 pub(crate) const fn room(ring: &Ring) -> usize {
     let counting = ring.room_for(COUNTER_BITS + group(ring.backend().is_narrow()));
-    gf2m::largest(&[counting + ring.rotator_room(), Ring::order_room(MAX_COLUMN_WEIGHT)])
+    lanes::largest(&[counting + ring.rotator_room(), Ring::order_room(MAX_COLUMN_WEIGHT)])
 }
 
 /// The room that [`order`] keeps. It also borrows from [`room`].
@@ -54,7 +54,7 @@ pub(crate) fn order<'a>(
     }
     let ordered = arena.take(supports.len());
     ordered.copy_from_slice(supports);
-    gf2m::pieces_mut(ordered, weight)
+    lanes::pieces_mut(ordered, weight)
         .for_each(|support| ring.order_amounts(support, arena.scope()));
     ordered
 }
@@ -106,7 +106,7 @@ impl<'a, W: Word> Counters<'a, W> {
         let (ring, planes) = (self.ring, &*self.planes);
         let stretched = &mut self.rotations[..planes.len()];
         frame!(W, {
-            let reachable = W::splat_mask(gf2m::Mask::less(threshold, 1 << COUNTER_BITS));
+            let reachable = W::splat_mask(lanes::Mask::less(threshold, 1 << COUNTER_BITS));
             let bound: [W; COUNTER_BITS] = gf2m::sliced::splat(threshold);
             for (marks, counters) in stretched.iter_mut().zip(planes) {
                 let mut enough = !W::ZERO;

@@ -1,7 +1,7 @@
 //! Bit flipping in constant time: a fixed list of passes, each of which counts every position.
 
 use gf2m::ring;
-use gf2m::{Arena, Backend, Block, Mask, Word, kernel, largest};
+use lanes::{Arena, Backend, Block, Mask, Word, kernel, largest};
 
 use crate::code::{Code, ParityCheck};
 use crate::counters::{self, Counters};
@@ -124,7 +124,7 @@ impl<'a> Decoder<'a> {
         let Decoder { key, syndrome, error, flips, black, gray, arena, .. } = self;
         let words = key.code.ring.words();
         let mut counters = Counters::<W>::new(&key.code.ring, syndrome, &mut arena.scope());
-        for (block, support) in gf2m::pieces(key.supports, key.code.column_weight).enumerate() {
+        for (block, support) in lanes::pieces(key.supports, key.code.column_weight).enumerate() {
             let [flips, black, gray] =
                 [&mut **flips, black, gray].map(|word| &mut word[block * words..][..words]);
             counters.count(support);

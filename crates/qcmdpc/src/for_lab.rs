@@ -1,7 +1,7 @@
 //! All that `codekem-lab` takes from this crate, beside the public toolbox.
 
-use gf2m::stack::Depth;
-use gf2m::{Arena, Backend, Block};
+use lanes::stack::Depth;
+use lanes::{Arena, Backend, Block};
 
 use crate::code::{Code, ParityCheck};
 use crate::decoder::{Decoder, Pass};

@@ -4,7 +4,7 @@
 //! As in [`cake`](crate::cake), a key opens one ciphertext only.
 
 use gf2m::ring;
-use gf2m::{Arena, Block, Mask, Secret};
+use lanes::{Arena, Block, Mask, Secret};
 
 use crate::code::{Code, ParityCheck};
 use crate::one_time::{Coins, Domain, Family, SEED_BYTES, Schedule, Set, schemes};

@@ -3,7 +3,7 @@
 use gf2m::ring::Ring;
 use gf2m::sparse;
 pub(crate) use gf2m::sparse::list_room as room;
-use gf2m::{Arena, Block, LANES, Mask, pieces};
+use lanes::{Arena, Block, LANES, Mask, pieces};
 
 /// The random bytes for each position.
 pub(crate) const BYTES_PER_POSITION: usize = 4;

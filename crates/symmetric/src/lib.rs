@@ -1,6 +1,7 @@
 //! Keccak and SHA-2, where several inputs side by side are faster than RustCrypto's one at a time.
 //!
-//! This is internal to codekem's schemes, and may change in any release.
+//! This is internal to codekem's schemes, and may change in any release. Nothing here is wiped, so it
+//! belongs in a call that wipes its stack.
 #![no_std]
 #![forbid(unsafe_code)]
 

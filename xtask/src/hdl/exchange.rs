@@ -2,13 +2,14 @@
 
 use chacha20::ChaCha8Rng;
 use chacha20::rand_core::{Rng, SeedableRng};
-use codekem_core::implement::Work;
 use codekem_core::Scratch;
-use gf2m::keccak::Shake256;
+use codekem_core::implement::Work;
 use gf2m::ring::Ring;
-use gf2m::{Arena, Backend, sparse};
+use gf2m::sparse;
+use lanes::{Arena, Backend};
 use qcmdpc::qcmdpc_mceliece::hazmat::Textbook;
 use qcmdpc::toolbox::Prf;
+use symmetric::keccak::Shake256;
 
 use super::size::Size;
 use crate::Result;
@@ -90,13 +91,14 @@ impl Key {
         let (r, ring) = (self.size.r, Ring::new(self.size.r));
         let support: Vec<u32> = self.supports[1].iter().map(|&position| position as u32).collect();
         let bytes = Arena::SLACK + ring.room_for(2) + ring.invert_room();
-        let (memory, depth) = (&mut vec![0; bytes], gf2m::stack::Depth(0));
-        let mut inverse = Scratch::new(memory).lend(bytes, depth, |Work { backend, mut arena }| {
-            let [h, inverse] = [(); 2].map(|()| ring.zeros(1, &mut arena));
-            sparse::set_bits(backend, h, &support);
-            ring.on(backend).invert(inverse, h, arena);
-            Ok(unpack(ring.encoding(inverse), r))
-        })?;
+        let (memory, depth) = (&mut vec![0; bytes], lanes::stack::Depth(0));
+        let mut inverse =
+            Scratch::new(memory).lend(bytes, depth, |Work { backend, mut arena }| {
+                let [h, inverse] = [(); 2].map(|()| ring.zeros(1, &mut arena));
+                sparse::set_bits(backend, h, &support);
+                ring.on(backend).invert(inverse, h, arena);
+                Ok(unpack(ring.encoding(inverse), r))
+            })?;
         inverse.rotate_right(j);
         let error = [vec![false; r], inverse].concat();
         Ok(Exchange { message: vec![false; r], ciphertext: error.clone(), error })

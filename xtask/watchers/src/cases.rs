@@ -115,8 +115,8 @@ pub fn time(mut cases: Cases, planted: bool) {
         let (is_random, other_key) = (bits & 1, bits & bits >> 1 & 1);
         noise.fill(&mut ciphertext);
         key.copy_from_slice(&keys[1]);
-        gf2m::Mask::is_zero(is_random).copy_bytes(&mut ciphertext, &honest);
-        gf2m::Mask::is_zero(other_key).copy_bytes(&mut key, &keys[0]);
+        lanes::Mask::is_zero(is_random).copy_bytes(&mut ciphertext, &honest);
+        lanes::Mask::is_zero(other_key).copy_bytes(&mut key, &keys[0]);
         cases.load(&key, &ciphertext);
 
         let before = Instant::now();

@@ -24,7 +24,7 @@ impl Marks {
 
 impl Watcher for Marks {
     fn conceal(&self, bytes: &mut [u8]) {
-        gf2m::mark_secret(bytes);
+        lanes::mark_secret(bytes);
     }
 
     fn reveal(&self, bytes: &[u8]) -> Vec<u8> {
@@ -36,13 +36,13 @@ impl Watcher for Marks {
             count.fetch_add(2, Ordering::Relaxed);
             // These two are for the scan.
             let mut unmarked = secret;
-            gf2m::mark_public(&mut unmarked);
+            lanes::mark_public(&mut unmarked);
             planted::divide_vartime(unmarked);
             #[cfg(target_arch = "x86_64")]
             planted::call_an_intrinsic();
         }
         let mut copy = bytes.to_vec();
-        gf2m::mark_public(copy.as_mut_slice());
+        lanes::mark_public(copy.as_mut_slice());
         copy
     }
 }

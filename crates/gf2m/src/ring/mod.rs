@@ -2,12 +2,16 @@
 //!
 //! An element is a slice of [`Ring::words`] blocks that holds the coefficient of x^j in bit j, and
 //! zeros from bit r on. Each method that takes an arena has a `_room` that says how much it needs.
+#![cfg_attr(not(feature = "mdpc"), allow(dead_code, reason = "a part serves only that feature"))]
 
+#[cfg(feature = "mdpc")]
 mod frobenius;
+#[cfg(feature = "mdpc")]
 mod inverse;
 mod karatsuba;
 mod narrow;
 mod product;
+#[cfg(feature = "mdpc")]
 pub mod rotation;
 
 use lanes::{Arena, Backend, Block, LANES, Mask, Word, bits, frame, kernel, pieces, pieces_mut};

@@ -1,6 +1,5 @@
 //! Products in the ring.
 
-use lanes::machine::IS_NARROW;
 use lanes::{Arena, Block, Carryless, CarrylessKernel, Word, frame, largest};
 
 use super::{Ring, add_folded, karatsuba, narrow};
@@ -58,10 +57,14 @@ impl Ring {
         let arena = arena.scope();
         self.backend.run_carryless(MulAdd { ring: self, sum, a, b, a_is_half: true, arena });
     }
+}
 
+#[cfg(feature = "mdpc")]
+impl Ring {
     /// The blocks of a prepared pair. It is the same on all the backends of one processor.
     pub const fn prepared_pair_words(&self) -> usize {
-        let sums = if IS_NARROW { 0 } else { karatsuba::prepared_words(self.digits()) };
+        let sums =
+            if lanes::machine::IS_NARROW { 0 } else { karatsuba::prepared_words(self.digits()) };
         2 * self.words() + sums
     }
 
@@ -70,7 +73,7 @@ impl Ring {
         assert_eq!((pair.len(), prepared.len()), (2 * self.words(), self.prepared_pair_words()));
         let (zipped, sums) = prepared.split_at_mut(pair.len());
         zip_pair(zipped, pair);
-        if !IS_NARROW {
+        if !lanes::machine::IS_NARROW {
             karatsuba::prepare(&zipped[..self.digits()], sums);
         }
     }

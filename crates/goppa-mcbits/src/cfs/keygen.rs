@@ -4,7 +4,7 @@
 //! The secret key holds π itself, which is no larger than its Beneš network and far quicker to make.
 
 use gf2m::matrix::{Square, transpose};
-use gf2m::{AnyWord, Arena, Kernel, LANES, Narrow, Sliced, Word, largest};
+use lanes::{AnyWord, Arena, Kernel, LANES, Narrow, Sliced, Word, largest};
 
 use crate::code::Code;
 use crate::keygen::systematic::{self, Columns, ParityCheck};

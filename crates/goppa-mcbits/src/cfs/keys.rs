@@ -6,7 +6,7 @@ use core::marker::PhantomData;
 use bytemuck::Zeroable;
 use codekem_core::implement::{Owned, Wiping};
 use codekem_core::{Error, Item, Scratch, SecretStorage, wiped};
-use gf2m::stack;
+use lanes::stack;
 use zeroize::ZeroizeOnDrop;
 
 use super::{Cfs, Message, Operations, Signature};

@@ -18,7 +18,7 @@ use alloc::vec;
 use codekem_core::implement::{Wiping, random};
 use codekem_core::rand_core::TryCryptoRng;
 use codekem_core::{Error, Item, Scratch, SecretStorage, Status};
-use gf2m::{Arena, Backend, Secret, declassify_bytes, stack};
+use lanes::{Arena, Backend, Secret, declassify_bytes, stack};
 
 pub use keygen::Progress;
 pub use keys::{SigningKey, VerifyingKey};

@@ -5,9 +5,9 @@
 //! The first that succeeds gives the word.
 
 use codekem_core::Error;
-use gf2m::{
-    AnyWord, Arena, Kernel, LANE_BITS, LANES, Mask, Sliced, Word, berlekamp_massey,
-    declassify_bytes, fft, frame, largest, sliced,
+use gf2m::{berlekamp_massey, fft, sliced};
+use lanes::{
+    AnyWord, Arena, Kernel, LANE_BITS, LANES, Mask, Sliced, Word, declassify_bytes, frame, largest,
 };
 use salsa20::Salsa20;
 use salsa20::cipher::StreamCipher;

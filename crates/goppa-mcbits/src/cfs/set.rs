@@ -3,8 +3,8 @@
 use codekem_core::implement::Work;
 use codekem_core::{Error, Item, wiped};
 use gf2m::field::Field;
-use gf2m::stack::Depth;
-use gf2m::{Arena, Backend, Mask, Secret};
+use lanes::stack::Depth;
+use lanes::{Arena, Backend, Mask, Secret};
 use salsa20::cipher::StreamCipher;
 use sha2::Digest;
 

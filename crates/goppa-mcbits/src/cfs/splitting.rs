@@ -9,7 +9,8 @@
 //! After m steps f is itself again, and if α^(2^m) = α for every root, so is P. A step needs no
 //! reduction modulo f, only two products of half the length, which Karatsuba's method shortens.
 
-use gf2m::{AnyWord, Arena, Sliced, Word, frame, sliced};
+use gf2m::sliced;
+use lanes::{AnyWord, Arena, Sliced, Word, frame};
 
 /// The largest degree of f.
 pub(super) const MAX_DEGREE: usize = 2 * HALF;

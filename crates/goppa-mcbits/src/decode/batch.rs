@@ -7,9 +7,8 @@ use core::ops::Range;
 
 use codekem_core::implement::Keys;
 use gf2m::matrix::{self, Square, transpose};
-use gf2m::{
-    AnyWord, Arena, Kernel, LANES, Mask, Sliced, Word, berlekamp_massey, fft, frame, largest,
-};
+use gf2m::{berlekamp_massey, fft};
+use lanes::{AnyWord, Arena, Kernel, LANES, Mask, Sliced, Word, frame, largest};
 
 use super::{Decode, Decoded, GROUP, Key, Prepared, locate_errors, power_sums};
 use crate::code::Code;

@@ -19,12 +19,13 @@ pub(crate) use batch::{Batch, DecodeBatch};
 pub(crate) use prepared::{Prepare, Prepared};
 pub(crate) use single::{Decode, Key};
 
-use gf2m::{Mask, Word, benes, bits};
+use gf2m::benes;
+use lanes::{Mask, Word, bits};
 
 use crate::code::Code;
 
 /// The most decodings that are delivered at once, so that their hashes can run side by side.
-pub(crate) const GROUP: usize = gf2m::keccak::BATCH;
+pub(crate) const GROUP: usize = symmetric::keccak::BATCH;
 
 /// The outcome of a decoding.
 #[expect(missing_debug_implementations, reason = "it holds secrets")]

@@ -1,6 +1,7 @@
 //! The 2t power sums of one syndrome, with sum `i` in lane `i`.
 
-use gf2m::{AnyWord, Arena, Sliced, Word, benes, bits, fft, frame, matrix, sliced};
+use gf2m::{benes, fft, matrix, sliced};
+use lanes::{AnyWord, Arena, Sliced, Word, bits, frame};
 
 use super::prepared::{Prepared, scales};
 use crate::code::{Code, Trapdoor};

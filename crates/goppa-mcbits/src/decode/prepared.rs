@@ -1,7 +1,8 @@
 //! The tables that depend on the secret key alone.
 
 use gf2m::matrix::{Square, transpose};
-use gf2m::{AnyWord, Arena, Kernel, LANES, Sliced, Word, fft, frame, largest, sliced};
+use gf2m::{fft, sliced};
+use lanes::{AnyWord, Arena, Kernel, LANES, Sliced, Word, frame, largest};
 
 use crate::code::{Code, Trapdoor, elements};
 use crate::parity_check::{goppa_inverse, permutation_of, support};

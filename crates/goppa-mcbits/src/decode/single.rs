@@ -1,8 +1,7 @@
 //! Decoding one syndrome, bitsliced across the field.
 
-use gf2m::{
-    AnyWord, Arena, Kernel, Mask, Sliced, Word, berlekamp_massey, fft, frame, largest, sliced,
-};
+use gf2m::{berlekamp_massey, fft, sliced};
+use lanes::{AnyWord, Arena, Kernel, Mask, Sliced, Word, frame, largest};
 
 use super::{Prepared, locate_errors, power_sums};
 use crate::code::{Code, Trapdoor};

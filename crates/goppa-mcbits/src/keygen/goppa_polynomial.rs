@@ -4,8 +4,9 @@
 //! it without a linear system.
 
 use bytemuck::Zeroable;
-use gf2m::packed::{AnyPacked, Packed};
-use gf2m::{Arena, Mask, Word, berlekamp_massey, frame, sliced};
+use gf2m::{berlekamp_massey, sliced};
+use lanes::layout::{AnyPacked, Packed};
+use lanes::{Arena, Mask, Word, frame};
 
 use crate::code::{Code, elements};
 

@@ -4,8 +4,9 @@ pub(crate) mod goppa_polynomial;
 pub(crate) mod ordering;
 pub(crate) mod systematic;
 
+use gf2m::benes;
 use gf2m::matrix::TILE;
-use gf2m::{AnyWord, Arena, Kernel, LANES, Mask, Sliced, Word, benes, largest};
+use lanes::{AnyWord, Arena, Kernel, LANES, Mask, Sliced, Word, largest};
 
 use crate::code::Code;
 use systematic::{Columns, ParityCheck};

@@ -2,7 +2,7 @@
 
 use gf2m::matrix::{Square, transpose};
 use gf2m::sort::{positions_with, sort};
-use gf2m::{AnyWord, Arena, LANE_BITS, LANES, Mask, Sliced, Word, frame};
+use lanes::{AnyWord, Arena, LANE_BITS, LANES, Mask, Sliced, Word, frame};
 
 use crate::code::Code;
 

@@ -7,7 +7,8 @@
 //! columns are then moved into place. Nearly every attempt has such pivots.
 
 use gf2m::matrix::{self, AnyTile, Clear, TILE, Tile};
-use gf2m::{AnyWord, Arena, LANES, Mask, Sliced, Word, bits, frame, largest, sliced};
+use gf2m::sliced;
+use lanes::{AnyWord, Arena, LANES, Mask, Sliced, Word, bits, frame, largest};
 
 use crate::code::Code;
 use crate::parity_check::{goppa_inverse, support};

@@ -4,7 +4,7 @@
 
 use codekem_core::implement::{Keys, Random, Work, check_padding};
 use codekem_core::{Error, Item};
-use gf2m::{Mask, Secret, declassify_bytes};
+use lanes::{Mask, Secret, declassify_bytes};
 use poly1305::Poly1305;
 use poly1305::universal_hash::KeyInit;
 use salsa20::Salsa20;

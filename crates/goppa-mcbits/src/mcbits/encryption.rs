@@ -7,8 +7,8 @@ use core::borrow::Borrow;
 use codekem_core::implement::{Keys, check_batch_length, random, tables};
 use codekem_core::rand_core::TryCryptoRng;
 use codekem_core::{Error, PreparedKey, PublicKey, Reusable, Scratch, SecretKey, SecretStorage};
-use gf2m::Secret;
-use gf2m::stack::Depth;
+use lanes::Secret;
+use lanes::stack::Depth;
 
 use super::dem::{Dem, TAG_BYTES};
 use crate::scheme::Key;
@@ -174,7 +174,7 @@ fn decrypt_copies<K: McBits>(
     let mut results = Vec::with_capacity(ciphertexts.len());
     Scratch::on_heap(K::BATCH_SCRATCH_BYTES, |scratch| {
         // A word's worth at a time, so that the working memory does not grow with the batch.
-        for (first, group) in (0..).step_by(gf2m::LANES).zip(ciphertexts.chunks(gf2m::LANES)) {
+        for (first, group) in (0..).step_by(lanes::LANES).zip(ciphertexts.chunks(lanes::LANES)) {
             let key_of = |lane: usize| keys.of(first + lane);
             let keys = match keys {
                 Keys::Shared(key) => Keys::Shared(key),
@@ -198,7 +198,7 @@ fn decrypt_copies<K: McBits>(
 fn into_message<K: McBits>(mut buffer: Vec<u8>) -> Vec<u8> {
     let length = buffer.len() - K::OVERHEAD_BYTES;
     buffer.copy_within(K::OVERHEAD_BYTES.., 0);
-    gf2m::wipe(&mut buffer[length..]);
+    lanes::wipe(&mut buffer[length..]);
     buffer.truncate(length);
     buffer
 }

@@ -2,10 +2,10 @@
 
 use codekem_core::SharedSecret;
 use codekem_core::implement::{secret_bytes, shared_secret};
-use gf2m::keccak::State;
-use gf2m::stack::Depth;
-use gf2m::{Backend, Secret};
+use lanes::stack::Depth;
+use lanes::{Backend, Secret};
 use salsa20::cipher::StreamCipher;
+use symmetric::keccak::State;
 
 use crate::decode::{Decoded, GROUP};
 use crate::domain;

@@ -2,9 +2,9 @@
 
 use codekem_core::implement::secret_bytes;
 use codekem_core::{Item, SharedSecret};
-use gf2m::keccak::{Shake256, State};
-use gf2m::stack::{self, Depth};
-use gf2m::{Backend, Mask, Secret};
+use lanes::stack::{self, Depth};
+use lanes::{Backend, Mask, Secret};
+use symmetric::keccak::{Shake256, State};
 
 use crate::decode::{Decoded, GROUP};
 use crate::scheme::{Entropy, Family, Received};

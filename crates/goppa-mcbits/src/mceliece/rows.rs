@@ -4,7 +4,7 @@ use codekem_core::implement::Random;
 use codekem_core::implement::Work;
 use codekem_core::wiped::Runs;
 use codekem_core::{Error, SharedSecret};
-use gf2m::{Backend, Block, Secret, WORD_BYTES, Word, bits, frame, kernel};
+use lanes::{Backend, Block, Secret, WORD_BYTES, Word, bits, frame, kernel};
 
 use super::Set;
 use crate::code::Code;

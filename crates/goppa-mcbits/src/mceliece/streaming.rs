@@ -6,7 +6,7 @@ use core::marker::PhantomData;
 use codekem_core::implement::{Owned, Wiping, generated_ciphertext, random};
 use codekem_core::rand_core::TryCryptoRng;
 use codekem_core::{Ciphertext, Error, Item, Reusable, Scratch, SecretStorage, SharedSecret};
-use gf2m::{Backend, declassify_bytes, stack};
+use lanes::{Backend, declassify_bytes, stack};
 
 use super::rows::{Progress, Steps};
 

@@ -5,7 +5,7 @@ use core::slice::from_mut;
 use codekem_core::implement::{Keys, Operations, Random, Work, check_padding};
 use codekem_core::{Error, Item, SharedSecret, wiped};
 use gf2m::field::Field;
-use gf2m::{Backend, Mask, Secret, bits, wipe};
+use lanes::{Backend, Mask, Secret, bits, wipe};
 
 use super::{Family, Kernels, Key, MAX_ATTEMPTS, Received, SEED_BYTES, Set};
 use crate::code::Code;

@@ -4,7 +4,7 @@
 //! work is in these concrete impls, so it is compiled once, with this crate's optimisation.
 
 use codekem_core::Error;
-use gf2m::{Backend, Mask};
+use lanes::{Backend, Mask};
 
 use crate::code::Code;
 use crate::decode::{Decode, DecodeBatch, Prepare};

@@ -4,7 +4,7 @@
 //! rejection secret s. A prepared key is the decoder's tables and s.
 
 use codekem_core::implement::Work;
-use gf2m::{Arena, Secret};
+use lanes::{Arena, Secret};
 
 use super::{Family, Kernels, Key, Set};
 use crate::code::{Code, Trapdoor};

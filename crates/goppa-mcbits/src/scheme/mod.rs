@@ -10,9 +10,9 @@ use codekem_core::implement::{
     Combiner, Expansion, Lengths, Pairing, Random, Row, ScratchBytes, StackDepths, Work,
 };
 use codekem_core::{Error, Item, Reuse, SharedSecret, Status};
-use gf2m::keccak::State;
-use gf2m::stack::Depth;
-use gf2m::{Arena, Backend, Secret, largest};
+use lanes::stack::Depth;
+use lanes::{Arena, Backend, Secret, largest};
+use symmetric::keccak::State;
 
 pub(crate) use kernels::Kernels;
 pub(crate) use keys::{Entropy, MAX_ATTEMPTS, SEED_BYTES};

@@ -1,7 +1,8 @@
 //! Bitsliced matrices over GF(256), with 64 rows.
 
 use gf2m::field::Field;
-use gf2m::{Block, Sliced, Word, frame, rolled, sliced};
+use gf2m::sliced;
+use lanes::{Block, Sliced, Word, frame, rolled};
 
 pub(super) const ROWS: usize = 64;
 

@@ -6,7 +6,7 @@ mod reed_solomon;
 #[cfg(test)]
 mod tests;
 
-use gf2m::{Arena, Backend, kernel, largest};
+use lanes::{Arena, Backend, kernel, largest};
 
 pub(crate) use matrix::{powers, remainders};
 pub(crate) use reed_muller::ReedMuller;

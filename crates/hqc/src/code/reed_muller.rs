@@ -1,7 +1,7 @@
 //! The inner code: RM(1, 7), repeated. A byte is an affine function on 128 points, and its *block*
 //! is several copies of that function's values.
 
-use gf2m::{AnyWord, Arena, Word, frame, rolled, unrolled};
+use lanes::{AnyWord, Arena, Word, frame, rolled, unrolled};
 
 const POINTS: usize = 128;
 const COPY_BYTES: usize = POINTS / 8;
@@ -29,7 +29,7 @@ impl ReedMuller {
             for bit in rolled::<W>(7) {
                 coordinates[bit] = W::lanes_with(bit) ^ W::splat_bit(self.flip as u32, bit);
             }
-            for (&byte, block) in bytes.iter().zip(gf2m::pieces_mut(sum, self.block_bytes())) {
+            for (&byte, block) in bytes.iter().zip(lanes::pieces_mut(sum, self.block_bytes())) {
                 let mut values = W::ZERO;
                 for bit in rolled::<W>(8) {
                     values ^= coordinates[bit] & W::splat_bit(byte.into(), bit);

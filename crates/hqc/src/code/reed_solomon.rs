@@ -1,6 +1,7 @@
 //! The outer code: a shortened Reed–Solomon code over GF(256), with the parity first.
 
-use gf2m::{Arena, Sliced, Word, berlekamp_massey, frame, rolled, sliced};
+use gf2m::{berlekamp_massey, sliced};
+use lanes::{Arena, Sliced, Word, frame, rolled};
 
 use super::matrix::{Columns, ROWS, product};
 

@@ -5,7 +5,7 @@ extern crate std;
 use std::vec;
 use std::vec::Vec;
 
-use gf2m::{Arena, Backend, Kernel, Word};
+use lanes::{Arena, Backend, Kernel, Word};
 use reference::hqc::{inner_block, nearest_byte, outer_codeword};
 use test_support::seeded::Noise;
 

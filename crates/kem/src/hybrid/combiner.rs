@@ -1,7 +1,7 @@
 //! The parts of draft-irtf-cfrg-hybrid-kems that are the same for every scheme.
 
-use gf2m::keccak::{Sha3_256, Shake256};
-use gf2m::{Backend, Secret};
+use lanes::{Backend, Secret};
+use symmetric::keccak::{Sha3_256, Shake256};
 
 use super::x25519::{self, KeyPair, Point};
 use crate::SharedSecret;
@@ -52,7 +52,7 @@ impl Transcript<'_> {
 
 #[cfg(test)]
 mod tests {
-    use gf2m::Arena;
+    use lanes::Arena;
     use test_support::bytes::{from_hex, hex};
 
     use super::*;

@@ -3,8 +3,8 @@
 //! A public key or a ciphertext is the scheme's own, and then a point. A prepared key is the scheme's
 //! own, then its public key if the combiner reads that, and then the X25519 key pair or point.
 
-use gf2m::stack::Depth;
-use gf2m::{Arena, Backend, Secret, largest};
+use lanes::stack::Depth;
+use lanes::{Arena, Backend, Secret, largest};
 
 use super::combiner::{Transcript, expand};
 use super::x25519::{self, KeyPair, Point};

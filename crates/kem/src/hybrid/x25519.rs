@@ -1,6 +1,6 @@
 //! The X25519 half of a hybrid.
 
-use gf2m::{Mask, Secret};
+use lanes::{Mask, Secret};
 use x25519_dalek::{PublicKey, StaticSecret};
 
 use crate::{Error, Item, SharedSecret};

@@ -7,7 +7,7 @@
 use core::marker::PhantomData;
 use core::ops::{Deref, Range};
 
-use gf2m::{Arena, Secret, declassify_bytes, stack};
+use lanes::{Arena, Secret, declassify_bytes, stack};
 
 use super::{Keys, Operations, Random, Row, Wiping, check_batch_length};
 use crate::scratch::Work;

@@ -8,11 +8,11 @@ mod calls;
 mod operations;
 mod row;
 
-use gf2m::{Mask, bits};
+use lanes::{Mask, bits};
 use rand_core::TryCryptoRng;
 
 pub use calls::{Calls, Tables, row_of};
-pub use gf2m::Secret;
+pub use lanes::Secret;
 pub use operations::{Keys, Operations};
 pub use row::{Combiner, Expansion, Lengths, Pairing, Row, ScratchBytes, StackDepths};
 

@@ -2,7 +2,7 @@
 
 use core::panic::RefUnwindSafe;
 
-use gf2m::{Backend, Secret};
+use lanes::{Backend, Secret};
 
 use super::Random;
 use crate::scratch::Work;

@@ -1,6 +1,6 @@
 //! A scheme as a row of data.
 
-use gf2m::stack::Depth;
+use lanes::stack::Depth;
 
 use crate::{Reuse, Status};
 

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use gf2m::{Mask, Secret, stack};
+use lanes::{Mask, Secret, stack};
 use salsa20::cipher::StreamCipher;
 use zeroize::ZeroizeOnDrop;
 

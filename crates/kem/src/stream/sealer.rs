@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use gf2m::{declassify_bytes, stack};
+use lanes::{declassify_bytes, stack};
 use rand_core::TryCryptoRng;
 use salsa20::cipher::StreamCipher;
 use zeroize::ZeroizeOnDrop;

@@ -1,7 +1,7 @@
 //! The laboratory's rates hold for the KEMs only if it flips the bits that their decoder flips.
 
 use codekem_lab::{Decoder, Settings};
-use gf2m::Arena;
+use lanes::Arena;
 use qcmdpc::for_lab::rows;
 
 use crate::replay;

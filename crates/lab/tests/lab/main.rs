@@ -5,7 +5,7 @@ mod plain_decoder;
 
 use codekem_core::{Error, Item, Scratch};
 use codekem_lab::{Algorithm, Decoder, Event, Line, Settings, Thresholds};
-use gf2m::Backend;
+use lanes::Backend;
 
 use crate::plain_decoder::Plain;
 

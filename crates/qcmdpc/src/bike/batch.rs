@@ -10,7 +10,7 @@ use codekem_core::rand_core::TryCryptoRng;
 use codekem_core::{Error, Item, Reusable, Scratch, wiped};
 #[cfg(feature = "alloc")]
 use codekem_core::{PublicKey, SecretKey};
-use gf2m::{Arena, Secret, declassify_bytes, wipe};
+use lanes::{Arena, Secret, declassify_bytes, wipe};
 
 use super::set::{SEED_BYTES, Set};
 

@@ -3,8 +3,9 @@
 
 use codekem_core::implement::{Operations, Random, Work, check_padding, shared_secret};
 use codekem_core::{Error, Item, SharedSecret};
-use gf2m::keccak::Sha3_384;
-use gf2m::{Arena, Block, Secret, ring};
+use gf2m::ring;
+use lanes::{Arena, Block, Secret};
+use symmetric::keccak::Sha3_384;
 
 use super::set::{Message, Set};
 use crate::code::ParityCheck;

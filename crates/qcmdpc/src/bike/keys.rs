@@ -3,12 +3,14 @@
 //! A prepared key is the tables for multiplying by h₀ and h₁, then the secret key.
 
 use codekem_core::{Error, Item, wiped};
-use gf2m::keccak::Shake256;
 use gf2m::ring::Ring;
 use gf2m::ring::rotation::Rotator;
-use gf2m::stack::{Depth, OPERATION_BYTES, wipe_bytes_after};
-use gf2m::{Arena, Backend, Block, Mask, Secret, bits, frame, kernel, largest, pieces, pieces_mut};
 use gf2m::{ring, sparse};
+use lanes::stack::{Depth, OPERATION_BYTES, wipe_bytes_after};
+use lanes::{
+    Arena, Backend, Block, Mask, Secret, bits, frame, kernel, largest, pieces, pieces_mut,
+};
+use symmetric::keccak::Shake256;
 
 use super::ROWS;
 use super::set::{SECRET_BYTES, SEED_BYTES, Set};

@@ -4,8 +4,8 @@ use codekem_core::implement::{
     Combiner, Expansion, Lengths, Pairing, Row, ScratchBytes, StackDepths,
 };
 use codekem_core::{Reuse, Status};
-use gf2m::stack::{Depth, IS_BUDGETED};
-use gf2m::{Arena, Backend, Block, largest};
+use lanes::stack::{Depth, IS_BUDGETED};
+use lanes::{Arena, Backend, Block, largest};
 
 use crate::code::Code;
 use crate::decoder::{Decoder, Flip, Pass, Threshold};

@@ -6,7 +6,8 @@ use std::vec::Vec;
 use std::{format, vec};
 
 use codekem_core::implement::{Operations, Work};
-use gf2m::{Arena, Backend, Secret, ring};
+use gf2m::ring;
+use lanes::{Arena, Backend, Secret};
 use test_support::drbg::Drbg;
 use test_support::hashes::sha3_256;
 use test_support::vectors::records;

@@ -1,9 +1,10 @@
 //! Everything random, drawn from the toolbox's PRF. How much is drawn depends on no secret.
 
 use codekem_core::Error;
-use gf2m::keccak::Shake256;
 use gf2m::ring::Ring;
-use gf2m::{Arena, Block, Secret, sparse};
+use gf2m::sparse;
+use lanes::{Arena, Block, Secret};
+use symmetric::keccak::Shake256;
 
 use super::{Domain, SEED_BYTES, Seed, Set};
 use crate::code::Code;

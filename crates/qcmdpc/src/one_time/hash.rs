@@ -1,9 +1,9 @@
 //! Hashes of errors, each under the name of its set and the use that it is put to.
 
-use gf2m::{Arena, Block, Mask, Secret};
+use lanes::{Arena, Block, Mask, Secret};
 
 use super::{SEED_BYTES, Seed, Set};
-use crate::toolbox::parallel_sha384;
+use crate::toolbox::parallel_hash;
 
 const LABEL_BYTES: usize = 32;
 
@@ -77,7 +77,7 @@ impl<'a> Transcript<'a> {
 
     /// The first 32 bytes of ParallelizedHash over SHA-384.
     pub fn hash(self) -> &'a Secret {
-        parallel_sha384(self.set.code.ring.backend(), self.bytes, self.digest)
+        parallel_hash::<sha2::Sha384>(self.set.code.ring.backend(), self.bytes, self.digest.into())
             .expect("the shortest error of any set is long enough to slice");
         Secret::new(&self.digest[..SEED_BYTES])
     }

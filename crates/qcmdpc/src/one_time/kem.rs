@@ -2,7 +2,7 @@
 
 use codekem_core::implement::{Operations, Random, Work, shared_secret};
 use codekem_core::{Error, Item, SharedSecret};
-use gf2m::{Arena, Block, Mask, Secret, bits, largest};
+use lanes::{Arena, Block, Mask, Secret, bits, largest};
 
 use super::{Coins, Domain, Seed, Set, SparseKey};
 use crate::code::ParityCheck;

@@ -16,8 +16,8 @@ use codekem_core::implement::{
     Combiner, Expansion, Lengths, Pairing, Row, ScratchBytes, StackDepths, check_padding,
 };
 use codekem_core::{Error, Item, Reuse, Status};
-use gf2m::stack::Depth;
-use gf2m::{Arena, Backend, Block, Mask};
+use lanes::stack::Depth;
+use lanes::{Arena, Backend, Block, Mask};
 
 pub(crate) use coins::{Coins, SparseKey};
 pub(crate) use hash::Domain;

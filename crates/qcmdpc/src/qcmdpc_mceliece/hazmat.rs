@@ -10,8 +10,8 @@ use codekem_core::implement::random;
 use codekem_core::rand_core::TryCryptoRng;
 use codekem_core::{Error, Item, Scratch};
 use gf2m::ring::{self, Ring};
-use gf2m::stack::Depth;
-use gf2m::{Arena, Mask, Secret, bits, declassify_bytes, largest};
+use lanes::stack::Depth;
+use lanes::{Arena, Mask, Secret, bits, declassify_bytes, largest};
 
 use super::{encrypt_in_place, last_block, write_generator};
 use crate::counters::MAX_COLUMN_WEIGHT;

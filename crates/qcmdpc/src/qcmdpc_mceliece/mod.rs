@@ -7,7 +7,7 @@
 #[cfg(feature = "hazmat")]
 pub mod hazmat;
 
-use gf2m::{Arena, Block};
+use lanes::{Arena, Block};
 
 use crate::code::Code;
 use crate::one_time::{Coins, Family, Schedule, Set, schemes};

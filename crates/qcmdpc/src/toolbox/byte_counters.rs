@@ -4,7 +4,7 @@ use core::fmt;
 
 use codekem_core::implement::check_padding;
 use codekem_core::{Error, Item};
-use gf2m::{Backend, WORD_BYTES, Word, frame, kernel};
+use lanes::{Backend, WORD_BYTES, Word, frame, kernel};
 
 use super::{check_block_size, require};
 use crate::counters::MAX_COLUMN_WEIGHT;
@@ -96,7 +96,7 @@ impl<'a> ByteCounter<'a> {
 
 impl Drop for ByteCounter<'_> {
     fn drop(&mut self) {
-        gf2m::wipe(self.doubled);
+        lanes::wipe(self.doubled);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use codekem_core::{Error, Item, Scratch};
 use gf2m::ring::{self, Ring};
-use gf2m::{Arena, Mask, bits, kernel};
+use lanes::{Arena, Mask, bits, kernel};
 
 use super::{check_block_size, check_positions, require};
 use crate::counters::{self, Counters, MAX_COLUMN_WEIGHT};
@@ -52,7 +52,7 @@ impl ParityCounter {
         if !clean.declassify("every well-formed syndrome passes") {
             return Err(Error::Padding(Item::BitString));
         }
-        scratch.lend(self.scratch_bytes(), gf2m::stack::Depth(1152), |work| {
+        scratch.lend(self.scratch_bytes(), lanes::stack::Depth(1152), |work| {
             count(&self.ring.on(work.backend), syndrome, support, counters, work.arena);
             Ok(())
         })

@@ -3,15 +3,17 @@
 use core::marker::PhantomData;
 
 use codekem_core::{Error, Item};
-use gf2m::sha2::{self as lanes, Sha256Pair, Variant};
-use gf2m::{Backend, Kernel, Word, wipe};
+use lanes::{Backend, Kernel, Word};
 use sha2::{Digest, Sha256, Sha384};
+use symmetric::sha2::{self as side_by_side, Sha256Pair, Variant};
+
+use super::wiping;
 
 /// The longest input of the last hash: the digests, and less than a block for each slice.
 const LAST_INPUT_BYTES: usize = 512 + 1024;
 
 /// A hash function, and how its input is sliced.
-trait Slicing: Digest + Sized {
+pub(crate) trait Slicing: Digest + Sized {
     /// The same function, on several messages at once.
     type Lanes: Variant;
     const SLICES: usize;
@@ -25,14 +27,14 @@ trait Slicing: Digest + Sized {
 }
 
 impl Slicing for Sha384 {
-    type Lanes = lanes::Sha384;
+    type Lanes = side_by_side::Sha384;
     const SLICES: usize = 8;
     const BLOCK_BYTES: usize = 128;
     const LAST_BYTES: usize = 111;
 }
 
 impl Slicing for Sha256 {
-    type Lanes = lanes::Sha256;
+    type Lanes = side_by_side::Sha256;
     const SLICES: usize = 16;
     const BLOCK_BYTES: usize = 64;
     const LAST_BYTES: usize = 55;
@@ -50,15 +52,15 @@ impl Slicing for Sha256 {
 
 /// ParallelizedHash over SHA-384, with 8 slices. The input must have at least 888 bytes.
 pub fn parallel_sha384(backend: Backend, input: &[u8], digest: &mut [u8; 48]) -> Result<(), Error> {
-    hash::<Sha384>(backend, input, digest.into())
+    wiping(|| parallel_hash::<Sha384>(backend, input, digest.into()))
 }
 
 /// ParallelizedHash over SHA-256, with 16 slices. The input must have at least 880 bytes.
 pub fn parallel_sha256(backend: Backend, input: &[u8], digest: &mut [u8; 32]) -> Result<(), Error> {
-    hash::<Sha256>(backend, input, digest.into())
+    wiping(|| parallel_hash::<Sha256>(backend, input, digest.into()))
 }
 
-fn hash<H: Slicing>(
+pub(crate) fn parallel_hash<H: Slicing>(
     backend: Backend,
     input: &[u8],
     digest: &mut sha2::digest::Output<H>,
@@ -73,7 +75,6 @@ fn hash<H: Slicing>(
     tail.copy_from_slice(rest);
     H::hash_slices(backend, slices, digests);
     H::new_with_prefix(&last_input).finalize_into(digest);
-    wipe(last_input);
     Ok(())
 }
 
@@ -88,7 +89,7 @@ impl<H: Slicing> Kernel for HashSlices<'_, H> {
 
     fn run<W: Word>(self) {
         if W::IS_VECTOR {
-            return lanes::hash_each::<W, H::Lanes>(self.slices, self.digests);
+            return side_by_side::hash_each::<W, H::Lanes>(self.slices, self.digests);
         }
         let slices = self.slices.chunks_exact(self.slices.len() / H::SLICES);
         for (slice, digest) in slices.zip(self.digests.chunks_exact_mut(H::Lanes::DIGEST_BYTES)) {

@@ -13,13 +13,19 @@ mod weight_list;
 #[cfg(feature = "hazmat")]
 pub use byte_counters::ByteCounter;
 pub use counters::ParityCounter;
+pub(crate) use hash::parallel_hash;
 pub use hash::{parallel_sha256, parallel_sha384};
 pub use prf::Prf;
 pub use weight_list::apply_weight_list;
 
 use codekem_core::{Error, Item};
-use gf2m::Mask;
 use gf2m::ring::Ring;
+use lanes::{Mask, stack};
+
+/// Ends a call that takes no scratch, and so keeps up to 4 KiB of secrets on the stack.
+fn wiping<R>(body: impl FnOnce() -> R) -> R {
+    stack::wipe_bytes_after::<{ 8 << 10 }, R>(stack::Depth(5120), body)
+}
 
 /// Fails with `rule` unless it is `obeyed`.
 pub(crate) fn require(obeyed: bool, rule: &'static str) -> Result<(), Error> {

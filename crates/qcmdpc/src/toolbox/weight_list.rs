@@ -1,10 +1,11 @@
 //! Strings of fixed weight: drawing their positions (Algorithm 3), and setting them (Algorithm 4).
 
 use codekem_core::Error;
-use gf2m::{Backend, Block, Mask, WORD_BYTES, Word, sparse, wipe};
+use gf2m::sparse;
+use lanes::{Backend, Block, Mask, WORD_BYTES, Word, wipe};
 use zeroize::Zeroizing;
 
-use super::{Prf, check_positions, require, split_string};
+use super::{Prf, check_positions, require, split_string, wiping};
 
 /// Four blocks of the largest ring.
 const MAX_BITS: usize = 1 << 18;
@@ -74,7 +75,11 @@ pub fn apply_weight_list(
     let (string, rest) = split_string(out, len)?;
     check_positions(positions, len as u32)?;
     rest.fill(0);
+    wiping(|| set_bits(backend, positions, string));
+    Ok(())
+}
 
+fn set_bits(backend: Backend, positions: &[u32], string: &mut [u8]) {
     let mut words = [Block::ZERO; WORDS_AT_ONCE];
     let mut offsets = [0; POSITIONS_AT_ONCE];
     for (index, piece) in string.chunks_mut(WORDS_AT_ONCE * WORD_BYTES).enumerate() {
@@ -88,8 +93,6 @@ pub fn apply_weight_list(
         }
         let bytes = bytemuck::cast_slice_mut(words);
         piece.copy_from_slice(&bytes[..piece.len()]);
-        wipe(bytes);
+        bytes.fill(0);
     }
-    wipe(bytemuck::bytes_of_mut(&mut offsets));
-    Ok(())
 }

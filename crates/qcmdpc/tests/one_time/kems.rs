@@ -3,8 +3,8 @@
 use codekem_core::{
     Backend, Ciphertext, Error, Item, Kem, PublicKey, Reuse, Scratch, SecretKey, Status,
 };
-use gf2m::Arena;
 use gf2m::ring::Ring;
+use lanes::Arena;
 use qcmdpc::cake::*;
 use qcmdpc::ouroboros::*;
 use qcmdpc::qcmdpc_mceliece::*;

@@ -1,7 +1,7 @@
 //! Counters of unsatisfied parity checks.
 
 use codekem_core::{Error, Item, Scratch};
-use gf2m::Backend;
+use lanes::Backend;
 use qcmdpc::toolbox::{ByteCounter, ParityCounter};
 
 use crate::bits::pack;

@@ -3,7 +3,7 @@
 use aes::Aes256;
 use aes::cipher::{BlockCipherEncrypt, KeyInit};
 use codekem_core::Error;
-use gf2m::Backend;
+use lanes::Backend;
 use proptest::collection::vec;
 use qcmdpc::toolbox::{Prf, apply_weight_list};
 

@@ -1,7 +1,7 @@
 //! ParallelizedHash.
 
 use codekem_core::Error;
-use gf2m::Backend;
+use lanes::Backend;
 use qcmdpc::toolbox::{parallel_sha256, parallel_sha384};
 use sha2::{Digest, Sha256, Sha384};
 

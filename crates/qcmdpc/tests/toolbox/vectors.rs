@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use gf2m::Backend;
+use lanes::Backend;
 use qcmdpc::toolbox::{Prf, parallel_sha384};
 use sha2::{Digest, Sha384};
 

@@ -1,8 +1,7 @@
 //! The sponges of FIPS 202.
 //!
 //! They are here, rather than from the `sha3` crate, for speed: a backend's frame gives the
-//! permutation BMI's instructions, and a word runs up to four states side by side. A sponge is not wiped,
-//! so it belongs in an operation that wipes its stack.
+//! permutation BMI's instructions, and a word runs up to four states side by side.
 
 mod permutation;
 

@@ -6,7 +6,7 @@
 mod pair;
 mod variants;
 
-use lanes::{LANES, WORD_BYTES, Word, frame, unrolled, wipe};
+use lanes::{LANES, WORD_BYTES, Word, frame, unrolled};
 pub use pair::Sha256Pair;
 pub use variants::{Sha256, Sha384, Variant};
 
@@ -56,9 +56,6 @@ pub fn hash_each<W: Word, V: Variant>(messages: &[u8], digests: &mut [u8]) {
             }
             store::<W, V>(digests, &mut state);
         }
-        wipe(ends);
-        wipe(bytemuck::bytes_of_mut(&mut state));
-        wipe(bytemuck::bytes_of_mut(&mut schedule));
     });
 }
 

@@ -1,7 +1,7 @@
 //! Two SHA-256 hashes by turns. On one message, the SHA extensions spend half of their time waiting.
 
+use lanes::Backend;
 use lanes::feature::Sha;
-use lanes::{Backend, wipe};
 
 use super::variants::{Sha256, Variant};
 
@@ -70,8 +70,6 @@ impl Sha256Pair {
                 *bytes = state[place].to_be_bytes();
             }
         }
-        wipe(waiting.as_flattened_mut());
-        wipe(bytemuck::bytes_of_mut(&mut states));
     }
 
     /// Takes the whole blocks of the first, and as many of the second.

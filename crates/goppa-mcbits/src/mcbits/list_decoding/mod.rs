@@ -11,8 +11,8 @@ use codekem_core::subtle::Choice;
 use codekem_core::{
     Ciphertext, Error, Item, PublicKey, Reusable, Scratch, SecretKey, SecretStorage, scheme,
 };
-use gf2m::stack::Depth;
-use gf2m::{Arena, Mask, Secret, declassify_bytes, largest};
+use lanes::stack::Depth;
+use lanes::{Arena, Mask, Secret, declassify_bytes, largest};
 
 pub(crate) use search::Search;
 

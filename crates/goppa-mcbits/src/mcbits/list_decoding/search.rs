@@ -5,10 +5,8 @@
 //! tells how many fit, and the guesses that hit spell out the vector. No root is ever moved back to
 //! the order of the support.
 
-use gf2m::{
-    AnyWord, Arena, Kernel, LANE_BITS, LANES, Mask, Sliced, Word, benes, berlekamp_massey, fft,
-    frame, largest, sliced,
-};
+use gf2m::{benes, berlekamp_massey, fft, sliced};
+use lanes::{AnyWord, Arena, Kernel, LANE_BITS, LANES, Mask, Sliced, Word, frame, largest};
 
 use crate::code::{Code, Trapdoor};
 use crate::parity_check::{add_errors, syndrome_sums};
