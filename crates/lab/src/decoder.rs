@@ -40,6 +40,7 @@ pub enum Event<'a> {
 }
 
 type Observer<'a> = &'a mut dyn FnMut(Event<'_>);
+type Body<'a> = &'a mut dyn FnMut(&mut Bench<'_>);
 
 /// A decoder for one size of code. **Its timing reveals the key and the error.**
 ///
@@ -251,30 +252,20 @@ impl Decoder {
             || matches!(self.update(), Update::Direct | Update::DirectWithExit)
     }
 
-    fn run(
-        &self,
-        scratch: &mut Scratch<'_>,
-        body: &mut dyn FnMut(&mut Bench<'_>),
-    ) -> Result<(), Error> {
+    fn run(&self, scratch: &mut Scratch<'_>, body: Body<'_>) -> Result<(), Error> {
         scratch.lend(self.scratch_bytes(), STACK, |Work { backend, arena }| {
             let decoder = self;
-            kernel!(
-                backend,
-                W,
-                |decoder: &Decoder,
-                 arena: Arena<'_>,
-                 body: &mut (dyn FnMut(&mut Bench<'_>) + '_)| {
-                    let (shape, update) = (decoder.shape, decoder.update());
-                    let [key, error, noise] = decoder.lists().map(|count| arena.take(count));
-                    let wrong = arena.take(shape.n().div_ceil(8));
-                    let engine: &mut dyn Engine = if decoder.is_bytewise() {
-                        &mut Bytewise::<W>::new(shape, update, &mut arena)
-                    } else {
-                        &mut Sliced::<W>::new(shape, update, &mut arena)
-                    };
-                    body(&mut Bench { engine, key, error, noise, wrong });
-                }
-            );
+            kernel!(backend, W, |decoder: &Decoder, arena: Arena<'_>, body: Body<'_>| {
+                let (shape, update) = (decoder.shape, decoder.update());
+                let [key, error, noise] = decoder.lists().map(|count| arena.take(count));
+                let wrong = arena.take(shape.n().div_ceil(8));
+                let engine: &mut dyn Engine = if decoder.is_bytewise() {
+                    &mut Bytewise::<W>::new(shape, update, &mut arena)
+                } else {
+                    &mut Sliced::<W>::new(shape, update, &mut arena)
+                };
+                body(&mut Bench { engine, key, error, noise, wrong });
+            });
             Ok(())
         })
     }
