@@ -50,9 +50,8 @@ fn check(input: &Input) {
 
         // The other lanes belong first to the same key, and then to the second.
         let keys = input.lanes.spread(scheme, key, prepared[1].view());
-        for (other, keys) in
-            [Keys::Shared(key), Keys::PerLane(&|lane| keys[lane])].into_iter().enumerate()
-        {
+        let key_of = |lane: usize| keys[lane];
+        for (other, keys) in [Keys::Shared(key), Keys::PerLane(&key_of)].into_iter().enumerate() {
             let (neighbour, sent) = exchange(other);
             let ciphertexts = input.lanes.spread(scheme, &ciphertext, &neighbour);
             let mut secrets = vec![SharedSecret::default(); ciphertexts.len()];

@@ -6,7 +6,7 @@ use std::fmt::{self, Debug};
 use std::sync::{Mutex, OnceLock};
 
 use codekem::rand_core::{TryCryptoRng, TryRng};
-use codekem::{Backend, Error, Kem, PublicKey, Scratch, SecretKey};
+use codekem::{Backend, Error, Feature, Kem, PublicKey, Scratch, SecretKey};
 use test_support::bytes::only_cleared;
 
 use crate::seeded::Noise;
@@ -117,7 +117,7 @@ pub fn is_goppa<K: Kem>() -> bool {
 
 /// The backends that run different code for `K`.
 fn backends<K: Kem>() -> impl Iterator<Item = Backend> {
-    Backend::available().filter(|backend| !is_goppa::<K>() || backend.name() != "avx2-vpclmul")
+    Backend::available().filter(|backend| !(is_goppa::<K>() && backend.has(Feature::Vpclmul)))
 }
 
 /// Where a buffer starts within a cache line, what it holds at first, and what runs in it.

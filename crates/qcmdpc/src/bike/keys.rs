@@ -188,7 +188,8 @@ impl Set {
     fn check(&self, secret: &Secret, mut arena: Arena<'_>) -> Result<(), Error> {
         let (ring, d, fields) = (&self.code.ring, self.code.column_weight, self.fields(secret));
         wiped::check_seed(Item::SecretKey, fields.sigma)?;
-        let encodings = fields.sparse.expose().chunks(ring.bytes()).chain([fields.public.expose()]);
+        let encodings =
+            pieces(fields.sparse.expose(), ring.bytes()).chain([fields.public.expose()]);
         let padding = encodings.fold(0, |any, encoding| any | bits::padding(encoding, ring.bits()));
         if !Mask::equal(padding.into(), 0).declassify("the padding of every real key is zero") {
             return Err(Error::Padding(Item::SecretKey));
@@ -197,7 +198,7 @@ impl Set {
         let supports = self.read_supports(fields.supports, &mut arena);
         let mut consistent = Mask::TRUE;
         for (support, encoding) in
-            supports.chunks(d).zip(fields.sparse.expose().chunks(ring.bytes()))
+            pieces(supports, d).zip(pieces(fields.sparse.expose(), ring.bytes()))
         {
             let mut arena = arena.scope();
             let element = ring.decode(encoding, &mut arena);
