@@ -163,6 +163,10 @@ macro_rules! parameter_set {
             fn search(backend: Backend, kernel: search::Search<'_, $m>) -> Result<(), Error> {
                 backend.run(kernel)
             }
+
+            fn verify(public: &[u8], digest: &[u8], signature: &[u8]) -> Result<(), Error> {
+                $set::SET.check_words(public, digest, signature)
+            }
         }
     };
 }

@@ -78,6 +78,33 @@ impl<const M: usize> Set<M> {
         hasher.update([index]);
         hasher.finalize().into()
     }
+
+    /// Adds up the columns of (I | T) that each word names. All of this is public.
+    #[inline(always)]
+    pub(super) fn check_words(
+        &self,
+        public: &[u8],
+        digest: &[u8],
+        signature: &[u8],
+    ) -> Result<(), Error> {
+        let height = self.code.syndrome_bytes();
+        for (index, word) in (0..).zip(signature.chunks_exact(self.word_bytes())) {
+            let mut sum = [0; HASH_BYTES];
+            for position in unpack::<M>(word).map(|position| position as usize) {
+                match position.checked_sub(self.code.rows()) {
+                    Some(column) => {
+                        let column = &public[column * height..][..height];
+                        sum.iter_mut().zip(column).for_each(|(sum, term)| *sum ^= term);
+                    }
+                    None => sum[position / 8] ^= 1 << (position % 8),
+                }
+            }
+            if sum[..height] != self.target(digest, index)[..height] {
+                return Err(Error::Verification);
+            }
+        }
+        Ok(())
+    }
 }
 
 /// The operations behind [`Cfs`](super::Cfs). Every slice has the set's length.
@@ -109,6 +136,8 @@ pub trait Operations {
 pub(super) trait Compiled<const M: usize> {
     fn attempt(backend: Backend, kernel: Attempt<'_, '_, M>) -> bool;
     fn search(backend: Backend, kernel: Search<'_, M>) -> Result<(), Error>;
+    /// With the set's constants, this is half as fast again.
+    fn verify(public: &[u8], digest: &[u8], signature: &[u8]) -> Result<(), Error>;
 }
 
 impl<const M: usize> Operations for Set<M>
@@ -197,26 +226,8 @@ where
         Ok(())
     }
 
-    /// Adds up the columns of (I | T) that each word names. All of this is public.
-    #[inline(always)]
     fn verify(&self, public: &[u8], digest: &[u8], signature: &[u8]) -> Result<(), Error> {
-        let height = self.code.syndrome_bytes();
-        for (index, word) in (0..).zip(signature.chunks_exact(self.word_bytes())) {
-            let mut sum = [0; HASH_BYTES];
-            for position in unpack::<M>(word).map(|position| position as usize) {
-                match position.checked_sub(self.code.rows()) {
-                    Some(column) => {
-                        let column = &public[column * height..][..height];
-                        sum.iter_mut().zip(column).for_each(|(sum, term)| *sum ^= term);
-                    }
-                    None => sum[position / 8] ^= 1 << (position % 8),
-                }
-            }
-            if sum[..height] != self.target(digest, index)[..height] {
-                return Err(Error::Verification);
-            }
-        }
-        Ok(())
+        <Self as Compiled<M>>::verify(public, digest, signature)
     }
 }
 

@@ -91,11 +91,7 @@ impl Set {
                 prepare: Arena::SLACK,
                 batch: decapsulate,
             },
-            // Ouroboros draws its noise from a second stream, below the first.
-            stack: match self.noise {
-                0 => STACK,
-                _ => StackDepths { encapsulate: Depth(5888), decapsulate: Depth(6016), ..STACK },
-            },
+            stack: STACK,
             pairing: Some(Pairing {
                 version: "v1",
                 combiner: Combiner::Universal,

@@ -60,6 +60,8 @@ pub fn parallel_sha256(backend: Backend, input: &[u8], digest: &mut [u8; 32]) ->
     wiping(|| parallel_hash::<Sha256>(backend, input, digest.into()))
 }
 
+// Its buffer should not lie on the stack under its caller's other work.
+#[inline(never)]
 pub(crate) fn parallel_hash<H: Slicing>(
     backend: Backend,
     input: &[u8],
