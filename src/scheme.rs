@@ -36,7 +36,7 @@ macro_rules! table {
         &[$(
             Scheme::of::<crate::$module::$scheme>(),
             #[cfg(feature = "x25519")]
-            Scheme::of::<crate::Hybrid<crate::$module::$scheme>>(),
+            Scheme(crate::Hybrid::<crate::$module::$scheme>::ERASED_ROW),
         )*]
     };
 }

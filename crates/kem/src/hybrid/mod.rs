@@ -9,7 +9,7 @@ use core::marker::PhantomData;
 
 use operations::{SUFFIX, Set};
 
-use crate::implement::Row;
+use crate::implement::{Operations, Row};
 use crate::{Kem, PreparesPublicKey, Reusable};
 
 /// The scheme `K` together with X25519, which is secure while either of the two is.
@@ -23,6 +23,13 @@ impl<K: Kem> Kem for Hybrid<K> {
     type Set = Set<K::Set>;
     const ROW: &'static Row<Self::Set> =
         &Set::row(K::ROW, Name::as_str(&const { Name::of_hybrid(K::NAME) }));
+}
+
+impl<K: Kem> Hybrid<K> {
+    /// The same row over an erased one, so that all hybrids that are chosen by name share their code.
+    #[doc(hidden)]
+    pub const ERASED_ROW: &Row<Set<dyn Operations>> =
+        &Set::<dyn Operations>::row(K::ROW, Self::NAME);
 }
 
 impl<K: Reusable> Reusable for Hybrid<K> {}

@@ -20,7 +20,7 @@ const PAIR_BYTES: usize = size_of::<KeyPair>();
 
 /// The parameters of a hybrid are the row of its `own` scheme.
 #[derive(Debug)]
-pub struct Set<S: 'static> {
+pub struct Set<S: ?Sized + 'static> {
     own: &'static Row<S>,
     pairing: Pairing,
     /// How much of the scheme's public key a decapsulation reads.
@@ -36,7 +36,7 @@ struct Expanded<'a> {
     pair: &'a Secret<KeyPair>,
 }
 
-impl<S> Set<S> {
+impl<S: ?Sized> Set<S> {
     pub(super) const fn row(own: &'static Row<S>, name: &'static str) -> Row<Self> {
         const fn room(bytes: usize) -> usize {
             Arena::room_for::<u8>(bytes)
@@ -96,7 +96,7 @@ impl<S> Set<S> {
     }
 }
 
-impl<S: Operations> Operations for Set<S> {
+impl<S: Operations + ?Sized> Operations for Set<S> {
     fn length_hint(&self, item: Item, expected: usize, actual: usize) -> Option<&'static str> {
         (item != Item::SecretKey && actual + x25519::BYTES == expected)
             .then_some("it likely belongs to the same scheme without X25519")
@@ -239,7 +239,7 @@ impl<S: Operations> Operations for Set<S> {
     }
 }
 
-impl<S: Operations> Set<S> {
+impl<S: Operations + ?Sized> Set<S> {
     fn own_prepared_public_bytes(&self) -> usize {
         self.own.bytes.prepared_public_key.expect("only a family that prepares them gets here")
     }

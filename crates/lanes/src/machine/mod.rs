@@ -29,7 +29,7 @@ macro_rules! through_register {
 
 /// [`barrier32`] for 64 bits.
 #[inline(always)]
-pub(crate) fn barrier(value: u64) -> u64 {
+pub fn barrier(value: u64) -> u64 {
     // MemorySanitizer takes any operand of assembly for a leak.
     if cfg!(codekem_msan) {
         return core::hint::black_box(value);

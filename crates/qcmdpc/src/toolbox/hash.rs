@@ -33,6 +33,7 @@ impl Slicing for Sha384 {
     const LAST_BYTES: usize = 111;
 }
 
+#[cfg(feature = "hazmat")]
 impl Slicing for Sha256 {
     type Lanes = side_by_side::Sha256;
     const SLICES: usize = 16;
@@ -56,6 +57,7 @@ pub fn parallel_sha384(backend: Backend, input: &[u8], digest: &mut [u8; 48]) ->
 }
 
 /// ParallelizedHash over SHA-256, with 16 slices. The input must have at least 880 bytes.
+#[cfg(feature = "hazmat")]
 pub fn parallel_sha256(backend: Backend, input: &[u8], digest: &mut [u8; 32]) -> Result<(), Error> {
     wiping(|| parallel_hash::<Sha256>(backend, input, digest.into()))
 }

@@ -14,6 +14,7 @@ mod weight_list;
 pub use byte_counters::ByteCounter;
 pub use counters::ParityCounter;
 pub(crate) use hash::parallel_hash;
+#[cfg(feature = "hazmat")]
 pub use hash::{parallel_sha256, parallel_sha384};
 pub use prf::Prf;
 pub use weight_list::apply_weight_list;

@@ -85,6 +85,12 @@ trait Lane<const N: usize>:
 {
     fn constant(value: u64) -> Self;
     fn rotate(self, count: usize) -> Self;
+
+    /// The rotation of the step ρ.
+    #[inline(always)]
+    fn rho(self, count: usize) -> Self {
+        self.rotate(count)
+    }
 }
 
 impl Lane<1> for u64 {
@@ -96,6 +102,13 @@ impl Lane<1> for u64 {
     #[inline(always)]
     fn rotate(self, count: usize) -> Self {
         self.rotate_left(count as u32)
+    }
+
+    /// The barrier spares the optimiser seconds of looking for vectors, and gains 4%.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn rho(self, count: usize) -> Self {
+        lanes::machine::barrier(self.rotate(count))
     }
 }
 
@@ -174,7 +187,7 @@ fn round<L: Lane<N>, const N: usize>(
         let mut row = theta;
         unrolled!(for x in [0, 1, 2, 3, 4] {
             let column = (x + 3 * y) % 5;
-            row[x] = (from[column + 5 * x] ^ theta[column]).rotate(RHO[column + 5 * x]);
+            row[x] = (from[column + 5 * x] ^ theta[column]).rho(RHO[column + 5 * x]);
         });
         unrolled!(for x in [0, 1, 2, 3, 4] {
             let mut lane = row[x] ^ (!row[(x + 1) % 5] & row[(x + 2) % 5]);
