@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use codekem_core::implement::{
-    Calls, Operations, Random, Wiping, random, trusted_public_key, trusted_secret_key,
+    Calls, Expansion, Operations, Random, Wiping, random, trusted_public_key, trusted_secret_key,
 };
 use lanes::Secret;
 use zeroize::ZeroizeOnDrop;
@@ -300,6 +300,10 @@ macro_rules! conversions {
         }
     };
     ($family:ident: $scheme:ty) => {
+        const _: () = if let Some(pairing) = <$scheme>::ROW.pairing {
+            assert!(!matches!(pairing.expansion, Expansion::Stored), "such a key needs validating");
+        };
+
         impl<B: SecretStorage> From<SecretKey<$scheme, B>> for AnySecretKey {
             fn from(key: SecretKey<$scheme, B>) -> Self {
                 let bytes = Wiping(key.expose_bytes().to_vec());

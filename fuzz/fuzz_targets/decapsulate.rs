@@ -50,11 +50,12 @@ fn check(input: &Input) {
 
         // The other lanes belong first to the same key, and then to the second.
         let keys = input.lanes.spread(scheme, key, prepared[1].view());
-        let key_of = |lane: usize| keys[lane];
-        for (other, keys) in [Keys::Shared(key), Keys::PerLane(&key_of)].into_iter().enumerate() {
+        for other in [0, 1] {
             let (neighbour, sent) = exchange(other);
             let ciphertexts = input.lanes.spread(scheme, &ciphertext, &neighbour);
             let mut secrets = vec![SharedSecret::default(); ciphertexts.len()];
+            let key_of = |lane: usize| keys[lane];
+            let keys = if other == 0 { Keys::Shared(key) } else { Keys::PerLane(&key_of) };
             row.decapsulate_batch(keys, &ciphertexts, &mut secrets, scratch).unwrap();
             let expected = input.lanes.spread(scheme, &expected, sent.expose_bytes());
             assert!(secrets.iter().map(SharedSecret::expose_bytes).eq(expected));

@@ -72,7 +72,10 @@ fn xtask_has(arguments: &[&str]) -> bool {
     let tasks = all.split_once("\nenum Task {").unwrap().1.split_once("\n}").unwrap().0;
     let mut tasks = tasks.lines().filter_map(|line| line.trim().split([' ', '(', ',']).next());
     let is_task = |name: &&str| tasks.any(|it| it.eq_ignore_ascii_case(&name.replace('-', "")));
-    let is_option = |name: &str| all.contains(&format!(" {}: ", name.replace('-', "_")));
+    let fields = all.split("#[arg(long").skip(1).filter_map(|rest| rest.lines().nth(1));
+    let fields = Vec::from_iter(fields.map(|line| line.trim().trim_start_matches("pub ")));
+    let is_option =
+        |name: &str| fields.iter().any(|it| it.starts_with(&(name.replace('-', "_") + ":")));
     arguments.first().is_none_or(is_task)
         && arguments.iter().filter_map(|word| word.strip_prefix("--")).all(is_option)
 }
@@ -153,6 +156,7 @@ fn a_line_that_names_something_else_is_refused() {
         "cargo install --path crates/gf2m",
         "cargo xtask absent",
         "cargo xtask hdl --absent",
+        "cargo xtask hdl --filters",
         "rustup target add absent",
         "apt-get install gcc-{absent,s390x}-linux-gnu",
         "cd absent",

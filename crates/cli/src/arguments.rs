@@ -250,10 +250,14 @@ pub struct Speed {
 }
 
 fn backend(name: &str) -> Result<Backend, String> {
-    Backend::available().find(|backend| backend.name().eq_ignore_ascii_case(name)).ok_or_else(
-        || {
-            let names: Vec<_> = Backend::available().map(Backend::name).collect();
-            format!("this processor runs {}", names.join(" and "))
-        },
-    )
+    let mut all = Vec::from_iter(Backend::available());
+    for feature in Backend::detect().features() {
+        for backend in all.clone().into_iter().map(|backend| backend.without(feature)) {
+            all.extend((!all.contains(&backend)).then_some(backend));
+        }
+    }
+    all.iter().copied().find(|backend| backend.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
+        let names = Vec::from_iter(all.iter().map(|backend| backend.name()));
+        format!("this processor runs {}", names.join(" and "))
+    })
 }

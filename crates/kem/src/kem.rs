@@ -14,7 +14,7 @@ type KeyPair<K, P, S> = (PublicKey<K, P>, SecretKey<K, S>);
 /// A key encapsulation mechanism. Only codekem's own crates implement it.
 ///
 /// The scheme makes keys; [`PublicKey`] encapsulates and [`SecretKey`] decapsulates.
-pub trait Kem: Sized + Send + Sync + 'static {
+pub trait Kem: Copy + Ord + core::fmt::Debug + Send + Sync + 'static {
     /// The type of its family's parameter sets.
     #[doc(hidden)]
     type Set: Operations;

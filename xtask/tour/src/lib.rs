@@ -77,7 +77,13 @@ const OTHER_SIZES: &[Subject] = kems! {
 const OTHERS: &[Subject] = &[
     Subject { name: "stream", visit: others::stream },
     #[cfg(feature = "by-name")]
-    Subject { name: "by-name", visit: others::by_name },
+    Subject { name: "by-name-hqc", visit: others::by_name::<hqc::Hqc1V5_1> },
+    #[cfg(feature = "by-name")]
+    Subject { name: "by-name-goppa", visit: others::by_name::<mceliece::McEliece348864pcf> },
+    #[cfg(feature = "by-name")]
+    Subject { name: "by-name-bike", visit: others::by_name::<bike::BikeL1> },
+    #[cfg(feature = "by-name")]
+    Subject { name: "by-name-hybrid", visit: others::by_name::<Hybrid<bike::BikeL1>> },
     Subject { name: "cfs-12-6", visit: others::cfs::<cfs::Cfs12_6> },
     Subject { name: "hazmat", visit: others::hazmat },
     Subject { name: "list-2048-27", visit: others::list_decoding::<mcbits::McBits2048_27> },

@@ -10,7 +10,7 @@ use codekem::hqc::Hqc1V5_1 as K;
 use codekem::mcbits::list_decoding::ListDecoding;
 use codekem::qcmdpc_mceliece::hazmat::Textbook;
 use codekem::stream::{Opener, SEALED_CHUNK_BYTES, Sealer, header_bytes};
-use codekem::toolbox::ParityCounter;
+use codekem::toolbox::{self, ParityCounter};
 
 use crate::Tour;
 
@@ -35,7 +35,7 @@ pub fn stream(tour: &mut Tour<'_>) {
 
 /// These call the forms that allocate.
 #[cfg(feature = "by-name")]
-pub fn by_name(tour: &mut Tour<'_>) {
+pub fn by_name<K: Kem>(tour: &mut Tour<'_>) {
     use codekem::{AnySecretKey, Scheme};
 
     let (public, secret) = tour.run("generate", |rng| Scheme::of::<K>().generate(rng)).unwrap();
@@ -81,6 +81,12 @@ pub fn hazmat(tour: &mut Tour<'_>) {
     tour.run_in("count", counter.scratch_bytes(), |_, scratch| {
         counter.count(message, &support, counts, scratch)
     });
+
+    let (input, backend) = (&tour.secrets.bytes(2000), tour.backend);
+    let (long, short) = (&mut Box::new([0; 48]), &mut Box::new([0; 32]));
+    tour.run("sha384", |_| toolbox::parallel_sha384(backend, input, long)).unwrap();
+    tour.run("sha256", |_| toolbox::parallel_sha256(backend, input, short)).unwrap();
+    tour.run("apply", |_| toolbox::apply_weight_list(backend, &support, message, R)).unwrap();
 }
 
 pub fn list_decoding<L: ListDecoding>(tour: &mut Tour<'_>) {

@@ -16,7 +16,7 @@ use crate::{Kem, PreparesPublicKey, Reusable};
 ///
 /// Its name is that of `K` followed by `+x25519`. It has the status of `K`, its rule on reuse, and
 /// its ways to prepare keys. A hybrid of a hybrid does not compile.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Hybrid<K>(Infallible, PhantomData<K>);
 
 impl<K: Kem> Kem for Hybrid<K> {

@@ -12,6 +12,9 @@ use super::wiping;
 /// The longest input of the last hash: the digests, and less than a block for each slice.
 const LAST_INPUT_BYTES: usize = 512 + 1024;
 
+/// The stack of a hash on a microcontroller.
+const DEPTH: usize = 3072;
+
 /// A hash function, and how its input is sliced.
 pub(crate) trait Slicing: Digest + Sized {
     /// The same function, on several messages at once.
@@ -53,13 +56,13 @@ impl Slicing for Sha256 {
 
 /// ParallelizedHash over SHA-384, with 8 slices. The input must have at least 888 bytes.
 pub fn parallel_sha384(backend: Backend, input: &[u8], digest: &mut [u8; 48]) -> Result<(), Error> {
-    wiping(|| parallel_hash::<Sha384>(backend, input, digest.into()))
+    wiping(DEPTH, || parallel_hash::<Sha384>(backend, input, digest.into()))
 }
 
 /// ParallelizedHash over SHA-256, with 16 slices. The input must have at least 880 bytes.
 #[cfg(feature = "hazmat")]
 pub fn parallel_sha256(backend: Backend, input: &[u8], digest: &mut [u8; 32]) -> Result<(), Error> {
-    wiping(|| parallel_hash::<Sha256>(backend, input, digest.into()))
+    wiping(DEPTH, || parallel_hash::<Sha256>(backend, input, digest.into()))
 }
 
 // Its buffer should not lie on the stack under its caller's other work.

@@ -24,8 +24,8 @@ use gf2m::ring::Ring;
 use lanes::{Mask, stack};
 
 /// Ends a call that takes no scratch, and so keeps up to 4 KiB of secrets on the stack.
-fn wiping<R>(body: impl FnOnce() -> R) -> R {
-    stack::wipe_bytes_after::<{ 8 << 10 }, R>(stack::Depth(5120), body)
+fn wiping<R>(depth: usize, body: impl FnOnce() -> R) -> R {
+    stack::wipe_bytes_after::<{ 8 << 10 }, R>(stack::Depth(depth), body)
 }
 
 /// Fails with `rule` unless it is `obeyed`.

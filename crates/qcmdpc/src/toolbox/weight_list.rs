@@ -75,7 +75,7 @@ pub fn apply_weight_list(
     let (string, rest) = split_string(out, len)?;
     check_positions(positions, len as u32)?;
     rest.fill(0);
-    wiping(|| set_bits(backend, positions, string));
+    wiping(5120, || set_bits(backend, positions, string));
     Ok(())
 }
 
