@@ -1,6 +1,6 @@
 //! Tables 4 and 5 of Drucker and Gueron's toolbox: CountUPC for one block, in microseconds.
 //!
-//! `cargo bench --features hazmat --bench counters` prints a Markdown table. The variants take turns,
+//! `cargo bench --bench counters` prints a Markdown table. The variants take turns,
 //! so that a busy moment spoils none of them.
 
 use std::hint::black_box;

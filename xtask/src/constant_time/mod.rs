@@ -77,7 +77,7 @@ pub fn check(Options { scope, tool }: &Options) -> Result {
         let backends = release.backends(&[])?;
         let needed = release.runs(&backends, &scope.filters, |subject| subject.is_first)?;
         Coverage::of(&needed).require(followed.iter().map(|(.., passed)| passed))?;
-        println!("None was left out. Backends that this machine cannot run were NOT checked.");
+        println!("No backend that this machine can run was left out.");
     }
     Ok(())
 }

@@ -33,7 +33,7 @@ impl Prf {
     /// The same stream, limited to fewer blocks of 16 bytes.
     pub fn with_limit(seed: &[u8; 32], blocks: u32) -> Self {
         Self {
-            cipher: Aes256Enc::new(seed.into()),
+            cipher: expand_key(seed),
             next_block: 0,
             limit: blocks.into(),
             buffer: Zeroizing::default(),
@@ -86,6 +86,12 @@ impl Prf {
         out.copy_from_slice(&self.buffer[BLOCK_BYTES - self.unread..][..out.len()]);
         self.unread -= out.len();
     }
+}
+
+// Apart, so that the trace of multiplications can tell the `aes` crate's code from ours.
+#[inline(never)]
+fn expand_key(seed: &[u8; 32]) -> Aes256Enc {
+    Aes256Enc::new(seed.into())
 }
 
 fn encrypt_counters(cipher: &Aes256Enc, counter: &mut u64, blocks: &mut [[u8; BLOCK_BYTES]]) {

@@ -14,9 +14,16 @@ use crate::Result;
 use crate::listing::{self, Instruction};
 
 /// Functions that are left as they are: the observers, and other people's, which do multiply secrets.
-/// The last of each crate's is the one of ours into which it is inlined.
-const UNWATCHED: &[&str] =
-    &["observe_", "poly1305", "curve25519", "hybrid::x25519", "aes::", "prf::encrypt_counters"];
+/// Those of `hybrid` and `prf` are ours, into which their code is inlined.
+const UNWATCHED: &[&str] = &[
+    "observe_",
+    "poly1305",
+    "curve25519",
+    "hybrid::x25519",
+    "aes::",
+    "prf::expand_key",
+    "prf::encrypt_counters",
+];
 
 /// Operands that are public but differ between tours: parts of a function, a mnemonic and an operation.
 const PUBLIC: &[[&str; 3]] = &[
