@@ -30,9 +30,9 @@ pub(crate) const SEED_BYTES: usize = 32;
 
 /// These schemes prepare no key.
 pub(crate) const STACK: StackDepths = StackDepths {
-    generate: Depth(3968),
-    encapsulate: Depth(4480),
-    decapsulate: Depth(4352),
+    generate: Depth(4224),
+    encapsulate: Depth(4608),
+    decapsulate: Depth(4736),
     prepared: Depth(0),
 };
 

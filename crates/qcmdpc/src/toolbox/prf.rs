@@ -89,7 +89,7 @@ impl Prf {
 }
 
 // Apart, so that the trace of multiplications can tell the `aes` crate's code from ours.
-#[inline(never)]
+#[cfg_attr(target_arch = "aarch64", inline(never))]
 fn expand_key(seed: &[u8; 32]) -> Aes256Enc {
     Aes256Enc::new(seed.into())
 }
