@@ -30,7 +30,7 @@ pub(crate) const SEED_BYTES: usize = 32;
 
 /// These schemes prepare no key.
 pub(crate) const STACK: StackDepths = StackDepths {
-    generate: Depth(4224),
+    generate: Depth(3968),
     encapsulate: Depth(4608),
     decapsulate: Depth(4736),
     prepared: Depth(0),
