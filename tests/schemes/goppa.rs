@@ -102,3 +102,11 @@ fn wrong_sizes_are_refused<K: Kem>() {
         refusal(secret.validate_in(scratch))
     });
 }
+
+#[test]
+fn a_wiped_polynomial_is_refused_behind_an_intact_seed() {
+    type K = codekem::mcbits::McBits2048_27;
+    let mut bytes = key_pairs::<K>()[0].1.expose_bytes().to_vec();
+    bytes[32..32 + 2 * 27].fill(0);
+    assert_eq!(SecretKey::<K>::from_bytes(bytes).err(), Some(Error::InconsistentKey));
+}
